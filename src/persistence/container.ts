@@ -3,7 +3,7 @@ import { checkPart } from "../base-learners/check-parts.ts";
 import { show, TreemootError } from "../core/errors.ts";
 
 /** The newest version of the format, which is the one written. */
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 
 const MAGIC = "TREEMOOT";
 const VERSION_AT = 8;
@@ -17,17 +17,23 @@ export interface Contents {
   /** JSON text. */
   readonly header: string;
   readonly body: Uint8Array;
+  /** The format that they are in. By default the newest. */
+  readonly version?: number;
 }
 
 /** Frames `contents` with the signature, the version, the sizes and a checksum. */
-export function seal({ header, body }: Contents): Uint8Array<ArrayBuffer> {
+export function seal({
+  header,
+  body,
+  version = FORMAT_VERSION,
+}: Contents): Uint8Array<ArrayBuffer> {
   const encoder = new TextEncoder();
   const text = encoder.encode(header);
   const end = HEADER_AT + text.length + body.length;
   const bytes = new Uint8Array(end + CHECKSUM_SIZE);
   const view = new DataView(bytes.buffer);
   bytes.set(encoder.encode(MAGIC));
-  view.setUint32(VERSION_AT, FORMAT_VERSION, true);
+  view.setUint32(VERSION_AT, version, true);
   view.setUint32(HEADER_SIZE_AT, text.length, true);
   view.setUint32(BODY_SIZE_AT, body.length, true);
   bytes.set(text, HEADER_AT);
@@ -67,7 +73,7 @@ export function unseal(file: Uint8Array | ArrayBuffer): Contents {
   checkPart("format version", version > 0);
   // Browsers decode no text from shared memory, so this is a copy.
   const header = new TextDecoder().decode(bytes.slice(HEADER_AT, bodyAt));
-  return { header, body: bytes.subarray(bodyAt, end) };
+  return { header, body: bytes.subarray(bodyAt, end), version };
 }
 
 /** A plain view, since a Node `Buffer` would slow the reader's loops with a second array type. */

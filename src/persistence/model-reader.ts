@@ -26,6 +26,8 @@ const VISITS_PER_BYTE = 16;
 export class ModelReader {
   readonly body: ByteReader;
   readonly supplies: Supplies;
+  /** Format 1 lacks some fields, which codecs then fill in. */
+  readonly isFormat1: boolean;
   readonly #header: Header;
   /** By their reference in the body, where 0 is none. */
   readonly #schemas: (Schema | undefined)[];
@@ -35,9 +37,10 @@ export class ModelReader {
   readonly #kinds = modelKinds();
   #depth = 0;
 
-  constructor({ header, body }: Contents, supplies: Supplies) {
+  constructor({ header, body, version }: Contents, supplies: Supplies) {
     this.body = new ByteReader(body);
     this.supplies = supplies;
+    this.isFormat1 = version === 1;
     this.#header = parseHeader(header);
     this.#visitsLeft = FREE_VISITS + VISITS_PER_BYTE * (header.length + body.length);
     const known = new Map(supplies.schemas?.map((own) => [JSON.stringify(storeSchema(own)), own]));

@@ -33,7 +33,7 @@ test("every truncation and every changed byte is refused", () => {
 });
 
 test("other input is refused by name", () => {
-  expect(() => deserialize(bytes.with(8, 2))).toThrow(/version 2, which is newer/);
+  expect(() => deserialize(bytes.with(8, 3))).toThrow(/version 3, which is newer/);
   expect(() => deserialize(Buffer.from("a,b\n1,2\n"))).toThrow(/not a treemoot model/);
   expect(() => deserialize(Buffer.concat([bytes, Buffer.of(0)]))).toThrow(/damaged/);
   expect(() => deserialize("model.moot" as any)).toThrow(/Uint8Array.*"model.moot"/);
@@ -50,7 +50,7 @@ describe("with a correct checksum", () => {
     const body = new ByteWriter();
     for (const count of counts) body.count(count);
     return deserialize(
-      seal({ header: JSON.stringify({ ...header, ...changes }), body: body.finish() }),
+      seal({ header: JSON.stringify({ ...header, ...changes }), body: body.finish(), version: 1 }),
     );
   }
   // Spelt out from docs/model-format.md.
