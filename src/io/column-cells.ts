@@ -14,6 +14,8 @@ export interface Intake {
   readonly position: number;
   /** The decimal mark by which to read numbers; `null` keeps them as text. */
   readonly mark: DecimalMark | null;
+  /** The unit that its numbers are known to have. */
+  readonly unit?: string;
   /** Whether text is taken letter for letter. */
   readonly isLiteral: boolean;
   /** The user's own spellings of "missing". */
@@ -40,7 +42,7 @@ export class ColumnCells {
 
   constructor(intake: Intake) {
     this.intake = intake;
-    this.reader = new NumberReader(intake.mark ?? ".");
+    this.reader = new NumberReader(intake.mark ?? ".", intake.unit);
     this.#missingTexts = new Set(intake.missing.map((text) => fold(tidy(text))));
     this.#missingNumbers = intake.missing.flatMap((text) => {
       const written = readWrittenNumber(text);
@@ -136,21 +138,17 @@ export function collect(grid: Grid, intakes: readonly Intake[]): Collected {
   return { columns, lines, weights, notes };
 }
 
-/** Reads again, in one more pass, the columns whose numbers need another mark or are text after all. */
+/** Reads again, in one more pass, the columns for which `change` gives another intake. */
 export function recollect(
   grid: Grid,
   columns: readonly ColumnCells[],
-  marks: readonly (DecimalMark | null)[],
+  change: (cells: ColumnCells, at: number) => Partial<Intake> | undefined,
 ): ColumnCells[] {
-  const stale = columns.map(({ intake, reader, numberCount }, at) =>
-    marks[at] === null
-      ? numberCount > 0
-      : marks[at] !== intake.mark && reader.doubtful !== undefined,
+  const changes = columns.map(change);
+  const intakes = columns.flatMap(({ intake }, at) =>
+    changes[at] ? [{ ...intake, ...changes[at] }] : [],
   );
-  const intakes = columns
-    .map(({ intake }, at) => ({ ...intake, mark: marks[at] }))
-    .filter((_, at) => stale[at]);
   const fresh = intakes.length > 0 ? collect(grid, intakes).columns : [];
   let next = 0;
-  return columns.map((column, at) => (stale[at] ? fresh[next++] : column));
+  return columns.map((column, at) => (changes[at] ? fresh[next++] : column));
 }

@@ -78,7 +78,7 @@ export function convertFresh(grid: Grid, options: TableOptions, hasTarget: boole
     else notes.push(...remarks);
     if (column.categories && !knownType(position) && areMeasurements(column.categories)) {
       notes.push(
-        `Column ${show(column.name)} is read as text, because of cells such as ${show(column.categories[0])}. To use it as a quantity, write plain numbers.`,
+        `Column ${show(column.name)} is read as text, because of cells such as ${show(column.categories[0])}. To use it as a quantity, write it in one unit.`,
       );
     }
     if (leftOut) result[position] = { ...column, role: "unused", categories: undefined, leftOut };
@@ -107,7 +107,7 @@ function convertColumn(
   const column = { name: cells.intake.name, role: "input" as const, type, remarks: [] };
   if (type === "number")
     return { ...column, values: toNumbers(cells, false), ...notationOf(cells) };
-  if (type === "date") return { ...column, ...toDates(cells, false, options.dateOrder) };
+  if (type === "date") return { ...column, ...toDates(cells, options.dateOrder) };
   const { notes: remarks, ...coded } = findCategories(cells, options.letterCase);
   return { ...column, ...coded, remarks };
 }

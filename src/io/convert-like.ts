@@ -46,6 +46,7 @@ export function convertLike(
       position,
       type: column.type,
       hadComma: column.hasDecimalComma,
+      unit: column.unit,
     };
   });
 
@@ -64,8 +65,7 @@ export function convertLike(
       checkUnit(cells, trained);
       return { ...column, values };
     }
-    if (column.type === "date")
-      return { ...column, ...toDates(cells, true, options.dateOrder, column.dateOrder) };
+    if (column.type === "date") return { ...column, ...toDates(cells, options.dateOrder, column) };
     const { notes: remarks, ...coded } = matchCategories(cells, column, options.letterCase);
     notes.push(...remarks);
     return { ...column, ...coded };

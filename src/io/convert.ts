@@ -1,8 +1,8 @@
 import type { Label } from "../core/labels.ts";
 import { type Collected, collect, type ColumnCells, recollect } from "./column-cells.ts";
 import type { Grid } from "./grid.ts";
+import { guessUnit } from "./guess.ts";
 import type { ColumnType, LayoutColumn } from "./layout.ts";
-import type { DecimalMark } from "./numbers.ts";
 import type { ReadOptions } from "./options.ts";
 import { commonMark, settleMark } from "./quantities.ts";
 import type { LeftOut } from "./table.ts";
@@ -26,12 +26,13 @@ export interface Wanted {
   readonly position: number;
   readonly type?: ColumnType;
   readonly hadComma?: boolean;
+  readonly unit?: string;
 }
 
 /**
  * Gathers the cells of the `wanted` columns, each in the form that its type needs. One pass over
  * the file does for most. A second follows if a column's numbers turn out to be categories, or to
- * have another decimal mark. `typeOf` settles the types that are not known.
+ * have a unit or another decimal mark. `typeOf` settles the types that are not known.
  */
 export function gather(
   grid: Grid,
@@ -45,25 +46,29 @@ export function gather(
     (type === "date" && grid.types?.[position] === "date");
   const collected = collect(
     grid,
-    wanted.map(({ name, position, type }) => ({
+    wanted.map(({ name, position, type, unit }) => ({
       name,
+      unit,
       position,
       mark: holdsNumbers(type, position) ? (options.decimal ?? ".") : null,
       isLiteral: grid.types !== undefined,
       missing: options.missing ?? [],
     })),
   );
-  const types = collected.columns.map((cells, at) => wanted[at].type ?? typeOf(cells));
-  const common = commonMark(collected.columns.filter((_, at) => types[at] === "number"));
-  const marks = collected.columns.map((cells, at): DecimalMark | null =>
-    holdsNumbers(types[at], cells.intake.position)
-      ? settleMark(cells, {
-          given: options.decimal,
-          common,
-          delimiter: grid.delimiter,
-          hadComma: wanted[at].hadComma,
-        })
-      : null,
-  );
-  return { ...collected, columns: recollect(grid, collected.columns, marks), types };
+  const columns = recollect(grid, collected.columns, (cells, at) => {
+    const unit = wanted[at].type ? undefined : guessUnit(cells);
+    return unit ? { unit } : undefined;
+  });
+  const types = columns.map((cells, at) => wanted[at].type ?? typeOf(cells));
+  const common = commonMark(columns.filter((_, at) => types[at] === "number"));
+  const { decimal: given } = options;
+  const settled = recollect(grid, columns, (cells, at) => {
+    const { intake, reader, numberCount } = cells;
+    if (!holdsNumbers(types[at], intake.position))
+      return numberCount > 0 ? { mark: null } : undefined;
+    const { hadComma } = wanted[at];
+    const mark = settleMark(cells, { given, common, delimiter: grid.delimiter, hadComma });
+    return mark !== intake.mark && reader.doubtful ? { mark } : undefined;
+  });
+  return { ...collected, columns: settled, types };
 }

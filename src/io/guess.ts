@@ -4,6 +4,7 @@ import type { ColumnCells, Word } from "./column-cells.ts";
 import { isDate } from "./dates.ts";
 import type { ColumnType } from "./layout.ts";
 import { spellsMissing } from "./missing.ts";
+import { sharedUnit, unitOf } from "./units.ts";
 
 const FEW_WORDS = 3;
 const FEW_NUMBERS = 10;
@@ -11,9 +12,6 @@ const LEAST_ID_ROWS = 10;
 const DATE_SAMPLE = 1000;
 /** Names such as "S.No" and "id_number". Inputs have them too, so the values must count the rows. */
 const COUNTER_NAME = /(?:^|[\W_])(?:id|no|nr|num|number|serial|key)(?:$|[\W_])/i;
-/** 12.5 kg, CHF 1'200, 13:45. */
-const MEASUREMENT =
-  /^(?:-?\d[\d.,'\s]*\s[^\d\s]{1,8}|[A-Z]{3}\s-?\d[\d.,'\s]*|\d\d?(?::\d\d){1,2})$/;
 
 function total(words: readonly Word[]): number {
   return words.reduce((sum, { count }) => sum + count, 0);
@@ -51,6 +49,13 @@ export function guessType(cells: ColumnCells): ColumnType {
   return wordCount <= Math.max(2, numberCount / 10) || !isWhole(numbers) ? "number" : "category";
 }
 
+/** The unit of a column of amounts such as 12 kg. A few levels, such as 36 and 60 months, stay text. */
+export function guessUnit({ words, reader }: ColumnCells): string | undefined {
+  if (reader.bare || words.length <= FEW_NUMBERS) return undefined;
+  const texts = words.map(({ text }) => text).filter((text) => !spellsMissing(text));
+  return texts.length > FEW_NUMBERS ? sharedUnit(texts) : undefined;
+}
+
 /** `name` is as in the file: "" for the row numbers that pandas and R write. */
 function isIdName(name: string): boolean {
   return (
@@ -77,7 +82,10 @@ export function isNumberId(
   return COUNTER_NAME.test(name) && values.every((value, row) => value === values[0] + row);
 }
 
-/** Whether a column's many categories are really amounts or times, which are not read as numbers. */
+/** Whether a column's many categories are amounts in several units, which are not read as numbers. */
 export function areMeasurements(categories: readonly Label[]): boolean {
-  return categories.length > FEW_NUMBERS && categories.every((text) => MEASUREMENT.test(`${text}`));
+  return (
+    categories.length > FEW_NUMBERS &&
+    categories.every((text) => /^\d.* /.test(`${text}`) && unitOf(`${text}`))
+  );
 }

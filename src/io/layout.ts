@@ -16,7 +16,9 @@ export interface LayoutColumn {
   readonly categories?: readonly Label[];
   /** The order of a date column's day and month, if the training file showed one. */
   readonly dateOrder?: DateOrder;
-  /** What a number column was written in: "%", a currency sign, or "" for bare numbers. */
+  /** The first of the hundred years that a year of two digits may stand for. By default 1969. */
+  readonly firstYear?: number;
+  /** What a number column was written in, such as "%", "$" or "kg", or "" for bare numbers. */
   readonly unit?: string;
   /** Set if its numbers had a decimal comma, or points between thousands. */
   readonly hasDecimalComma?: boolean;
@@ -65,6 +67,7 @@ export function toLayout(like: Layout | Trained): Layout {
     type: v.picklist(["number", "date", "category"]),
     categories: v.optional(labels),
     dateOrder: v.optional(v.picklist(["dayFirst", "monthFirst"])),
+    firstYear: v.optional(v.number()),
     unit: v.optional(v.string()),
     hasDecimalComma: v.optional(v.boolean()),
     holdsShares: v.optional(v.boolean()),

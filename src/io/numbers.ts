@@ -1,3 +1,5 @@
+import { CLOCK, readTime, unitOf } from "./units.ts";
+
 /** The character before a number's fraction. The other one may separate thousands. */
 export type DecimalMark = "." | ",";
 
@@ -70,9 +72,12 @@ export class NumberReader {
   hasCodes = false;
   /** The mark by which doubtful numbers are read. */
   readonly mark: DecimalMark;
+  /** The column's unit, where that is known. Only then may it be a word. */
+  readonly #unit: string | undefined;
 
-  constructor(mark: DecimalMark) {
+  constructor(mark: DecimalMark, unit?: string) {
     this.mark = mark;
+    this.#unit = unit;
   }
 
   /** The quick way, for digits with a sign, a mark and an exponent at most. Otherwise NaN. */
@@ -117,7 +122,7 @@ export class NumberReader {
 
   /** Reads a number in any form; otherwise NaN. */
   readWritten(text: string, line: number): number {
-    const written = readWrittenNumber(text);
+    const written = readWrittenNumber(text) ?? this.#readAmount(text);
     if (!written) return NaN;
     const { point, comma, unit } = written;
     if (unit === "" && point !== 0) this.bare ??= { text, line };
@@ -135,5 +140,13 @@ export class NumberReader {
       this.hasDoubtfulComma ||= text.includes(",");
     }
     return this.mark === "." ? point : comma;
+  }
+
+  #readAmount(text: string): WrittenNumber | null {
+    const unit = this.#unit;
+    if (!unit || unitOf(text) !== unit) return null;
+    if (unit === CLOCK) return { point: readTime(text), comma: readTime(text), unit };
+    const written = readWrittenNumber(text.replace(unit, "").trim());
+    return written && { ...written, unit };
   }
 }

@@ -1,7 +1,7 @@
 // Turns the cells of number and date columns into numbers, or says which cell stands in the way.
 import { show } from "../core/errors.ts";
 import type { ColumnCells, Word } from "./column-cells.ts";
-import { type DateOrder, readWrittenDate } from "./dates.ts";
+import { type DateOrder, firstYearOf, readWrittenDate } from "./dates.ts";
 import type { LayoutColumn } from "./layout.ts";
 import { spellsMissing } from "./missing.ts";
 import type { DecimalMark, Sighting } from "./numbers.ts";
@@ -99,19 +99,24 @@ export function checkUnit(cells: ColumnCells, trained: LayoutColumn): void {
   );
 }
 
-/** Dates as milliseconds since 1970. `trained` is the order to fall back on. */
+/** Dates as milliseconds since 1970. `trained` is the column as training had it. */
 export function toDates(
   cells: ColumnCells,
-  isTypeFixed: boolean,
   given?: DateOrder,
-  trained?: DateOrder,
-): { values: Float64Array; dateOrder?: DateOrder } {
-  const dates = cells.words.map(({ text }) => readWrittenDate(text));
+  trained?: LayoutColumn,
+): { values: Float64Array; dateOrder?: DateOrder; firstYear?: number } {
+  let dates = cells.words.map(({ text }) => readWrittenDate(text, trained?.firstYear));
+  const firstYear = trained ? trained.firstYear : firstYearOf(dates);
+  if (!trained) {
+    dates = dates.map((date, at) =>
+      date?.isYearShort ? readWrittenDate(cells.words[at].text, firstYear) : date,
+    );
+  }
   const shown: Partial<Record<DateOrder | "neither", Word>> = {};
   cells.words.forEach((word, at) => {
     const { dayFirst, monthFirst } = dates[at] ?? { dayFirst: NaN, monthFirst: NaN };
     if (Number.isNaN(dayFirst) && Number.isNaN(monthFirst)) {
-      if (!spellsMissing(word.text)) throw strayError(cells, word, "date", isTypeFixed);
+      if (!spellsMissing(word.text)) throw strayError(cells, word, "date", !!trained);
     } else if (Number.isNaN(monthFirst)) shown.dayFirst ??= word;
     else if (Number.isNaN(dayFirst)) shown.monthFirst ??= word;
     else if (dayFirst !== monthFirst) shown.neither ??= word;
@@ -125,7 +130,10 @@ export function toDates(
     );
   }
   const dateOrder =
-    given ?? (shown.dayFirst && "dayFirst") ?? (shown.monthFirst && "monthFirst") ?? trained;
+    given ??
+    (shown.dayFirst && "dayFirst") ??
+    (shown.monthFirst && "monthFirst") ??
+    trained?.dateOrder;
   if (shown.neither && !dateOrder) {
     throw cells.error(
       shown.neither,
@@ -135,5 +143,6 @@ export function toDates(
   return {
     values: cells.resolve(dates.map((date) => date?.[dateOrder ?? "dayFirst"] ?? NaN)),
     dateOrder,
+    firstYear,
   };
 }

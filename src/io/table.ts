@@ -95,9 +95,10 @@ export function toInputs(
 }
 
 function describe(column: ReadColumn): LayoutColumn {
-  const { name, role, type, categories, dateOrder, optional } = column;
-  const { unit, hasDecimalComma, holdsShares } = column;
-  return { name, role, type, categories, dateOrder, unit, hasDecimalComma, holdsShares, optional };
+  const { name, role, type, categories, optional } = column;
+  const { dateOrder, firstYear, unit, hasDecimalComma, holdsShares } = column;
+  const notation = { dateOrder, firstYear, unit, hasDecimalComma, holdsShares };
+  return { name, role, type, categories, optional, ...notation };
 }
 
 export function toTable(converted: Converted, options: ReadOptions): Table {

@@ -65,6 +65,14 @@ test.each([
   ["Wed, 31 Jan 2024 10:30:00 GMT", Date.UTC(2024, 0, 31, 10, 30)],
   ["March 2024", Date.UTC(2024, 2)],
   ["Mar-2024", Date.UTC(2024, 2)],
+  ["Jan-24", Date.UTC(2024, 0)],
+  ["Sep '98", Date.UTC(1998, 8)],
+  ["03/2024", Date.UTC(2024, 2)],
+  ["2024-Q2", Date.UTC(2024, 3)],
+  ["Q4 2023", Date.UTC(2023, 9)],
+  ["2024-Mar-05", Date.UTC(2024, 2, 5)],
+  ["Mar-05-2024", Date.UTC(2024, 2, 5)],
+  ["Jan 24", "Jan 24"],
   ["Model 2024", "Model 2024"],
 ])("%s is read as %s", (text, value) => {
   expect(column([text])).toEqual([value]);
@@ -99,13 +107,57 @@ test.each(["No.", "S.No", "ID_number", "Serial number"])(
 );
 
 test.each([
-  ["#.5 kg", true],
-  ["CHF #00", true],
-  ["#:30", true],
-  ["Person #", false],
-])("a column of %s gets a note on plain numbers: %s", (form, isNoted) => {
-  const { notes } = numbered("v", (row) => form.replace("#", `${row % 15}`));
-  expect(notes.some((note) => note.includes("write plain numbers"))).toBe(isNoted);
+  ["#.5 kg", 1.5, 3.5],
+  ["#,5m²", 1.5, 3.5],
+  ["CHF #'000", 1000, 3000],
+  ["#:30", 1.5, 3.5],
+  ["#:15:00 PM", 13.25, 15.25],
+  ["KLM #", "KLM 1", "KLM 3"],
+  ["#k", "1k", "3k"],
+])("a column of %s starts with %s, and a later file gives %s", (form, first, later) => {
+  const cell = (number) => `"${form.replace("#", number)}"`;
+  const table = numbered("v", (row) => cell(1 + (row % 12)));
+  expect(rowsOf(table)[0][0]).toBe(first);
+  const like = JSON.parse(JSON.stringify(table.layout));
+  expect(rowsOf(parseInputs(`v,x\n${cell(3)},0`, { like }))).toEqual([[later, 0]]);
+});
+
+test("amounts in several units are never read as one", () => {
+  const { notes } = numbered("v", (row) => `${row % 15} ${row % 15 ? "kg" : "g"}`);
+  expect(notes).toEqual([expect.stringContaining("write it in one unit")]);
+  const { layout } = numbered("v", (row) => `${row % 15} kg`);
+  expect(() => parseInputs("v,x\n500 g,0", { like: layout })).toThrow('"500 g" is not a number');
+});
+
+test.each([
+  ["38 55 68 69 99 04", [1938, 1955, 1968, 1969, 1999, 2004]],
+  ["50 62", [1950, 1962]],
+  ["24 39 54", [2024, 2039, 2054]],
+  ["99", [1999]],
+])("the years %s stay together, also in a later file", (years, expected) => {
+  const cells = years.split(" ").map((year) => `1/31/${year}`);
+  const { layout, X } = parseInputs(`v\n${cells.join("\n")}`);
+  expect([...X.data]).toEqual(expected.map((year) => Date.UTC(year, 0, 31)));
+  for (const [at, cell] of cells.entries())
+    expect(column([cell], { like: layout })).toEqual([X.data[at]]);
+});
+
+test.each([
+  ["East Total,,30", "West Total,,12", "Grand Total,,42"],
+  ["Subtotal,,30", "Subtotal,,12", "Total,,42"],
+  ["East,Total,30", "West,Total,12", "Total,,42"],
+  ["Total for East,,30.1", ",Sum:,12", ""],
+])("subtotals such as %s are no data", (east, west, all) => {
+  const text = `area,item,sales\nEast,a,10\nEast,b,20\n${east}\nWest,a,12\n${west}\n${all}\n`;
+  const { y, notes } = parseTable(text, { task: "regression" });
+  expect(y).toEqual([10, 20, 12]);
+  expect(notes).toEqual([expect.stringContaining("Skipped the totals on line 4 and")]);
+  expect([...parseInputs(text).skippedAbove]).toEqual([[5, 1]]);
+});
+
+test("a category called Total Loss is data, though one of its rows happens to be a sum", () => {
+  const text = "damage,cars\nMinor,1\nMinor,1\nTotal Loss,2\nMinor,3\nTotal Loss,1\nTotal Loss,\n";
+  expect(parseInputs(text).X.rows).toBe(6);
 });
 
 test("regression takes a target of dates, and says why it refuses one of words", () => {
