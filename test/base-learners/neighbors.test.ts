@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { kNeighborsClassifier, kNeighborsRegressor } from "../../src/base-learners/index.ts";
+import { mergeEqualRows } from "../../src/base-learners/neighbors/points.ts";
 import { normal, Random } from "../../src/core/random.ts";
 import { makeData } from "../helpers.ts";
 import { expectClose, fitBag } from "./helpers.ts";
@@ -86,4 +87,25 @@ test("by distance, a training row gets its own target back", () => {
 test("any two distinct values are told apart", () => {
   const X = [[1800000001], [1800000002]];
   expect(kNeighborsClassifier({ nNeighbors: 1 }).fit(X, [0, 1]).predict(X)).toEqual([0, 1]);
+});
+
+test("equal rows are one point, however many, and keep all their votes", () => {
+  const X = Array.from({ length: 6000 }, (_, row) => [row % 3, row % 4 ? "uvw"[row % 4] : null]);
+  const y = X.map((_, row) => row % 5);
+  const sampleWeight = X.map((_, row) => 1 + (row % 7));
+  const classifier = kNeighborsClassifier().fit(X, y, { sampleWeight });
+  const points = mergeEqualRows(classifier.parts, 5);
+  expect([points.count, points.starts.at(-1)]).toEqual([9, 45]);
+
+  const totals = [0, 0, 0, 0, 0];
+  for (let row = 1; row < X.length; row += 12) totals[y[row]] += sampleWeight[row];
+  const shares = totals.map((total) => total / mean(totals) / 5);
+  expectClose(classifier.predictProba([[1, "v"]])[0], shares, 1e-12);
+  expectClose(
+    kNeighborsRegressor()
+      .fit(X, y, { sampleWeight })
+      .predict([[1, "v"]]),
+    [5 * mean(shares.map((share, target) => share * target))],
+    1e-12,
+  );
 });

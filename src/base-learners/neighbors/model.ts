@@ -8,24 +8,19 @@ import {
   categoricalSpans,
   checkScaling,
   FARTHEST,
-  type Inputs,
   scaleBlock,
   type ScaledParts,
 } from "../scaling.ts";
 import type { Neighborhood, Search } from "./neighborhood.ts";
+import { type Examples, mergeEqualRows, type Points } from "./points.ts";
 import { chooseSearch } from "./search.ts";
 
 export const MOST_NEIGHBORS = 1_000_000;
 
-/** The scaled training rows, and what each of them says. */
-export interface NeighborsParts<T extends Label> extends ScaledParts<T>, Inputs {
+export interface NeighborsParts<T extends Label> extends ScaledParts<T>, Examples {
   /** At most the sum of `repeats`. */
   readonly neighborCount: number;
   readonly byDistance: boolean;
-  readonly targets: Float64Array;
-  /** Each row's weight, over all its repeats. */
-  readonly weights: Float64Array;
-  readonly repeats: Int32Array;
 }
 
 /** A fitted nearest-neighbours classifier or regressor. */
@@ -34,7 +29,7 @@ export class NeighborsModel<T extends Label = Label> extends Model<T> {
   /** @internal */
   readonly parts: NeighborsParts<T>;
   /** Built on first use, so that it need not be stored or sent between threads. */
-  #search: Search | undefined;
+  #index: { points: Points; search: Search } | undefined;
 
   /** @internal */
   constructor(parts: NeighborsParts<T>) {
@@ -45,48 +40,55 @@ export class NeighborsModel<T extends Label = Label> extends Model<T> {
   /** @internal */
   score(block: Rows): Scores {
     const { parts, width } = this;
-    const { targets } = parts;
-    const queries = scaleBlock(parts, block);
-    const values = new Float64Array(block.count * width);
-    this.#search ??= chooseSearch(parts, parts.neighborCount, parts.repeats);
-    if (this.task === "regression") {
-      this.#search.run(queries, (row, found) => {
-        const total = weigh(found, parts);
-        // Averaging the differences from one target returns equal targets exactly.
-        const base = targets[found.rows[0]];
-        let shift = 0;
-        for (let entry = 0; entry < found.size; entry++) {
-          shift += (found.shares[entry] / total) * (targets[found.rows[entry]] - base);
-        }
-        values[row] = base + shift;
-      });
-      return { values, votes: NO_INDICES };
+    if (!this.#index) {
+      const points = mergeEqualRows(parts, this.classes.length);
+      this.#index = { points, search: chooseSearch(points, parts.neighborCount, points.repeats) };
     }
-    this.#search.run(queries, (row, found) => {
-      weigh(found, parts);
-      for (let entry = 0; entry < found.size; entry++) {
-        values[row * width + targets[found.rows[entry]]] += found.shares[entry];
-      }
+    const { points, search } = this.#index;
+    const values = new Float64Array(block.count * width);
+    const isRegressor = this.task === "regression";
+    search.run(scaleBlock(parts, block), (row, found) => {
+      if (parts.byDistance) weighByDistance(found);
+      if (isRegressor) values[row] = meanTarget(found, points);
+      else addVotes(found, points, values, row * width);
     });
-    return { values, votes: argmaxRows(normalizeRows(values, width), width) };
+    const votes = isRegressor ? NO_INDICES : argmaxRows(normalizeRows(values, width), width);
+    return { values, votes };
   }
 }
 
-/** Turns the neighbours' shares into the weights of their votes, and returns the total. */
-function weigh(
-  { size, rows, distances, shares }: Neighborhood,
-  { weights, byDistance }: NeighborsParts<Label>,
-): number {
+/** Relative to the nearest, so that exact matches take everything without a division by 0. */
+function weighByDistance({ size, distances, shares }: Neighborhood): void {
   let nearest = Infinity;
   for (let entry = 0; entry < size; entry++) nearest = Math.min(nearest, distances[entry]);
-  let total = 0;
   for (let entry = 0; entry < size; entry++) {
-    // Relative to the nearest, so that exact matches take everything without a division by 0.
-    const isFarther = byDistance && distances[entry] > nearest;
-    const closeness = isFarther ? Math.sqrt(nearest / distances[entry]) : 1;
-    total += shares[entry] *= weights[rows[entry]] * closeness;
+    if (distances[entry] > nearest) shares[entry] *= Math.sqrt(nearest / distances[entry]);
   }
-  return total;
+}
+
+function meanTarget({ size, rows, shares }: Neighborhood, { targets, weights }: Points): number {
+  let total = 0;
+  for (let entry = 0; entry < size; entry++) total += shares[entry] *= weights[rows[entry]];
+  // Averaging the differences from one target returns equal targets exactly.
+  const base = targets[rows[0]];
+  let shift = 0;
+  for (let entry = 0; entry < size; entry++) {
+    shift += (shares[entry] / total) * (targets[rows[entry]] - base);
+  }
+  return base + shift;
+}
+
+function addVotes(
+  { size, rows, shares }: Neighborhood,
+  { starts, targets, weights }: Points,
+  totals: Float64Array,
+  start: number,
+): void {
+  for (let entry = 0; entry < size; entry++) {
+    for (let vote = starts[rows[entry]]; vote < starts[rows[entry] + 1]; vote++) {
+      totals[start + targets[vote]] += shares[entry] * weights[vote];
+    }
+  }
 }
 
 /** Throws unless `parts` make a nearest-neighbours model. */
