@@ -1,3 +1,4 @@
+import { TreemootError } from "../core/errors.ts";
 import { anySeed, checkOptions, type Rules, wholeNumber } from "../core/options.ts";
 import { deriveSeed, Random } from "../core/random.ts";
 
@@ -17,6 +18,7 @@ export interface SampleOptions {
 
 const DEFAULT_ROWS = 300;
 const MOST_ROWS = 10_000_000;
+const MOST_CELLS = 2 ** 28;
 /** Keeps the data's random numbers apart from those of a learner that has the same seed. */
 const DATA_STREAM = -1;
 
@@ -38,7 +40,13 @@ export function drawSample(
   for (let row = 0; row < rows; row++) {
     const x: number[] = [];
     sample.y.push(drawRow(random, x));
-    sample.X.push(x);
+    if (rows * x.length > MOST_CELLS) {
+      throw new TreemootError(
+        `${rows} rows × ${x.length} columns is past the limit of ${MOST_CELLS} generated cells.`,
+      );
+    }
+    // A copy drops the spare room that an array gains as it grows.
+    sample.X.push(x.slice());
   }
   return sample;
 }

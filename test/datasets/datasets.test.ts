@@ -112,3 +112,7 @@ it("loads the segment data", () => {
     true,
   );
 });
+
+it("a sample too large for any heap is refused at once", () => {
+  expect(() => friedman1({ rows: 10_000_000, columns: 1000 })).toThrow(/limit of 268435456/);
+});
