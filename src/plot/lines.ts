@@ -38,6 +38,7 @@ const MOST_SERIES = 30;
 const MOST_SYMBOLS = 30;
 /** A long curve keeps the ends and the extremes of each of this many stretches. */
 const STRETCHES = 600;
+const DOT_CELLS = 120;
 
 /**
  * Curves on shared axes.
@@ -112,9 +113,31 @@ function holdsNumbers(list: ArrayLike<unknown>): boolean {
 type Point = Record<"x" | "y" | "low" | "high", number>;
 
 /** The points worth drawing: a screen cannot show more, and no spike is lost. */
-function pointsOf({ x, y, low, high }: Series): Point[] {
+function pointsOf(series: Series): Point[] {
+  const { x, y, low, high, shape } = series;
+  return (shape === "dots" ? distinctDots(series) : outline(series)).map((at) => ({
+    x: x[at],
+    y: y[at] ?? NaN,
+    low: low?.[at] ?? NaN,
+    high: high?.[at] ?? NaN,
+  }));
+}
+
+/** One dot for each occupied cell of a grid whose cells are smaller than a dot. */
+function distinctDots({ x, y }: Series): number[] {
+  const [columns, rows] = [x, y].map((list) => {
+    const values = Array.from(list, (value) => value ?? NaN);
+    const [low, high] = extent(values);
+    return values.map((value) => Math.round((DOT_CELLS * (value - low)) / (high - low)));
+  });
+  if (x.length <= STRETCHES) return [...columns.keys()];
+  const cells = new Map(columns.map((column, at) => [column * (DOT_CELLS + 1) + rows[at], at]));
+  return [...cells.values()].sort((a, b) => a - b);
+}
+
+function outline({ x, y }: Series): number[] {
   const stretch = Math.ceil(x.length / STRETCHES);
-  const points: Point[] = [];
+  const kept: number[] = [];
   for (let start = 0; start < x.length; start += stretch) {
     const last = Math.min(start + stretch, x.length) - 1;
     let [lowest, highest] = [start, start];
@@ -122,11 +145,9 @@ function pointsOf({ x, y, low, high }: Series): Point[] {
       if ((y[index] ?? NaN) < (y[lowest] ?? Infinity)) lowest = index;
       if ((y[index] ?? NaN) > (y[highest] ?? -Infinity)) highest = index;
     }
-    for (const at of new Set([start, lowest, highest, last].sort((a, b) => a - b))) {
-      points.push({ x: x[at], y: y[at] ?? NaN, low: low?.[at] ?? NaN, high: high?.[at] ?? NaN });
-    }
+    kept.push(...new Set([start, lowest, highest, last].sort((a, b) => a - b)));
   }
-  return points;
+  return kept;
 }
 
 /** Points beyond the axis are left out, and bands are cut at its ends. */

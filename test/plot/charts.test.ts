@@ -270,6 +270,14 @@ describe("large inputs", () => {
     expect(Math.max(...linesOf(chart)[0].map(([, y]) => y))).toBeCloseTo(9);
   });
 
+  test("many dots keep their inside, not only their outline", () => {
+    const x = upTo(9000).map((at) => Math.floor(at / 300));
+    const svg = parse(
+      plot.plotLines([{ name: "", shape: "dots", x, y: upTo(9000).map((at) => at % 5) }]),
+    );
+    expect(svg.querySelector('[aria-label="dot"]').children).toHaveLength(30 * 5);
+  });
+
   test("of 1,000 classes, the confused ones are shown and no row is lost", () => {
     const truth = upTo(1000);
     const texts = textsOf(
