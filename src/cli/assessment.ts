@@ -56,7 +56,12 @@ function trialOf(model: Model, examples: Examples): Trial {
 /** `model` is `learner` fitted to all of `table`. Where no honest score can be had, it says why. */
 export async function assess(
   terminal: Terminal,
-  { learner, model, table, test }: { learner: Learner; model: Model; table: Table; test?: Table },
+  {
+    learner,
+    model,
+    table,
+    test,
+  }: { learner: Learner; model: Model; table: Table; test?: Examples },
   flags: AssessmentFlags,
 ): Promise<Assessment | null> {
   if (test) return { method: "test file", trials: [trialOf(model, test)] };

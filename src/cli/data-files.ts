@@ -1,9 +1,11 @@
 import type { Inputs, InputsWithText, Layout, Table, Trained } from "../io/index.ts";
 import { readInputs, readTable } from "../io/index.ts";
+import { type Examples, pickExamples } from "./assessment.ts";
 import type { Block } from "./document.ts";
 import type { FormatFlags, TableFlags } from "./flags.ts";
 import { formatAmount, formatCount } from "./format.ts";
 import type { Terminal } from "./terminal.ts";
+import { unseenRows } from "./unseen-rows.ts";
 
 const MOST_LISTED_COLUMNS = 40;
 /** In fewer rows, even a few classes seldom recur. */
@@ -51,18 +53,22 @@ export function readTraining(terminal: Terminal, path: string, flags: TableFlags
   return table;
 }
 
-/** The file that `--test` names, if any. */
+/** The rows of the file that `--test` names, but for those copied from `training`. */
 export function readTest(
   terminal: Terminal,
   flags: FormatFlags & { readonly test?: string },
-  { layout }: Table,
-): Table | undefined {
-  if (flags.test === undefined) return undefined;
-  return withNotes(
-    terminal,
-    flags.test,
-    readTable(flags.test, { ...formatOf(flags), like: layout }),
-  );
+  training: Table,
+): Examples | undefined {
+  const { test: path } = flags;
+  if (path === undefined) return undefined;
+  const options = { ...formatOf(flags), like: training.layout };
+  const test = withNotes(terminal, path, readTable(path, options));
+  const unseen = unseenRows(test, training);
+  if (unseen.length === test.X.rows) return test;
+  const copies = formatAmount(test.X.rows - unseen.length, "row");
+  const outcome = unseen.length > 0 ? `its ${copies} from the training file are` : "the file is";
+  terminal.note([`Training rows would flatter the score, so ${outcome} not used.`], path);
+  return unseen.length > 0 ? pickExamples(test, unseen) : undefined;
 }
 
 export function readUnlabelled(

@@ -10,7 +10,6 @@ import { saveModel } from "./model-file.ts";
 import { describeModel, summarizeModel } from "./model-summary.ts";
 import { findModel, onlyTaskOf } from "./models.ts";
 import { checkOutput } from "./output-file.ts";
-import { isSameFile } from "./same-file.ts";
 import { scoreBlocks, scoreOf } from "./scores.ts";
 import type { Terminal } from "./terminal.ts";
 
@@ -26,9 +25,6 @@ export async function train(terminal: Terminal, path: string, flags: TrainFlags)
   checkOutput("--out", flags.out, [path, flags.test]);
   const table = readTraining(terminal, path, { task: onlyTaskOf(choice), ...flags });
   const test = readTest(terminal, flags, table);
-  if (isSameFile(path, flags.test)) {
-    terminal.tell("note: --test is the training file, so the score flatters the model.");
-  }
   const learner = makeLearner(choice, table, flags);
 
   const { model, seconds } = await fitModel(terminal, learner, table, flags);

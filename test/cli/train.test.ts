@@ -120,6 +120,21 @@ describe("the score", () => {
     },
   );
 
+  test("takes no row of a test file that was copied from the training file", async () => {
+    const [header, ...lines] = readFileSync(classes, "utf8").trim().split("\n");
+    const part = (name, rows) => file(name, [header, ...rows].join("\n"));
+    const reversed = part("reversed.csv", lines.toReversed());
+    expect((await json("train", classes, "--test", reversed)).score.method).toBe("out of bag");
+    const first = part("first.csv", lines.slice(0, 80));
+    const { score } = await json("train", first, "--test", reversed);
+    expect(score).toMatchObject({ method: "test file", rows: 40 });
+  });
+
+  test("keeps test rows that match training rows by chance", async () => {
+    const coins = file("coins.csv", `a,y\n${"0,n\n1,y\n1,n\n".repeat(10)}`);
+    expect((await json("train", coins, "--test", coins)).score.method).toBe("test file");
+  });
+
   test("counts a class that training never saw as wrong", async () => {
     const small = file("small.csv", "x,y\n1,a\n2,a\n8,b\n9,b\n");
     const held = file("held.csv", "y,x\na,1\nb,9\nc,9\nc,1\n");
