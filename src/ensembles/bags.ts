@@ -1,7 +1,8 @@
+import { sum } from "../core/arrays.ts";
 import type { Sample } from "../core/learner.ts";
 import { deriveSeed, Random } from "../core/random.ts";
 
-/** All that decides which rows each member trains on, so that the bags can be drawn again. */
+/** All that decides which rows each member leaves out, so that the bags can be drawn again. */
 export interface Bags {
   readonly seed: number;
   readonly sampleFraction: number;
@@ -39,18 +40,55 @@ export function drawBag(
   return repeats;
 }
 
+/** For each training row, 1 if `member` cannot have seen it, whatever the weights were. */
+export function leftOutBy(bags: Bags, member: number): Int32Array {
+  const flags = drawBag(bags, member);
+  for (let row = 0; row < flags.length; row++) flags[row] = +(flags[row] === 0);
+  return flags;
+}
+
 /**
- * What each member trains on: its bag, with each draw worth its row's weight in `population`. Each
- * sample overwrites the last, so that a large fit leaves no trail of garbage.
+ * What each member trains on: its bag, thinned by the weights in `population`. Each sample
+ * overwrites the last, so that a large fit leaves no trail of garbage.
  */
 export function samplerOf(bags: Bags, population: Float64Array): (member: number) => Sample {
   const repeats = new Int32Array(bags.rowCount);
   const weights = new Float64Array(bags.rowCount);
+  const chances = chancesOfStaying(population);
+  // A row that stays also stands for those like it that go.
+  const worths = chances ? population.map((weight, row) => weight / chances[row]) : population;
   return (member) => {
-    drawBag(bags, member, repeats);
-    for (let row = 0; row < weights.length; row++) weights[row] = repeats[row] * population[row];
     const seed = deriveSeed(bags.seed, 2 * member + 1);
+    drawBag(bags, member, repeats);
+    if (chances) thin(repeats, chances, new Random(deriveSeed(seed, -2)));
+    for (let row = 0; row < weights.length; row++) weights[row] = repeats[row] * worths[row];
     // A new view, since statistics are remembered by the identity of their weights.
     return { weights: weights.subarray(), repeats, population, seed };
   };
+}
+
+/** So few rows, however heavy, do not crowd the others out of the bags. */
+const OUTLIERS = 4;
+const LEAST_CHANCE = 1 / 16;
+
+/**
+ * A full-grown tree gives every row that it sees a pure leaf, whatever its weight. So weights must
+ * decide who is seen: a row stays in a bag with a chance in proportion to its weight, which reaches
+ * 1 at twice the mean weight or at the greatest. `undefined` if every row stays.
+ */
+function chancesOfStaying(population: Float64Array): Float64Array | undefined {
+  const positive = population.filter((weight) => weight > 0);
+  if (positive.every((weight) => weight === positive[0])) return undefined;
+  const greatest = positive.sort()[Math.max(positive.length - 1 - OUTLIERS, 0)];
+  const mean = sum(positive.map((weight) => Math.min(weight, greatest))) / positive.length;
+  const certain = Math.min(2 * mean, greatest);
+  return population.map((weight) => Math.min(Math.max(weight / certain, LEAST_CHANCE), 1));
+}
+
+/** Keeps each row of a bag with its chance, in place. A bag that would be emptied stays whole. */
+function thin(repeats: Int32Array, chances: Float64Array, random: Random): void {
+  const kept = repeats.map((count, row) =>
+    count > 0 && random.share() < chances[row] ? count : 0,
+  );
+  if (kept.some((count) => count > 0)) repeats.set(kept);
 }

@@ -1,5 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { normal, Random } from "../../src/core/random.ts";
 import { loadSegment } from "../../src/datasets/index.ts";
+import { leftOutBy } from "../../src/ensembles/bags.ts";
 import {
   baggingClassifier,
   baggingRegressor,
@@ -77,6 +79,50 @@ describe("bags", () => {
       expectClose(model.predictProba(rows), shares);
     },
   );
+});
+
+describe("weights", () => {
+  const random = new Random(1);
+  const [train, held] = [2000, 6000].map((length) => {
+    const y = Array.from({ length }, () => +(random.uniform() < 0.05));
+    return { y, X: y.map((label) => [0, 0, 0, 0].map(() => normal(random) + label)) };
+  });
+  const rare = held.X.filter((_, row) => held.y[row] === 1);
+  const recallOf = (learner, sampleWeight?) =>
+    total(learner.fit(train.X, train.y, { sampleWeight }).predict(rare)) / rare.length;
+  const few = { nEstimators: 30 };
+
+  test.each<any>([randomForestClassifier, extraTreesClassifier, baggingClassifier])(
+    "heavier rows are recalled more often (%#)",
+    (factory) => {
+      const sampleWeight = train.y.map((label) => (label ? 19 : 1));
+      expect(recallOf(factory(few), sampleWeight)).toBeGreaterThan(recallOf(factory(few)) + 0.12);
+    },
+  );
+
+  test("balanced classes raise the rare class's recall", () => {
+    const balanced = randomForestClassifier({ ...few, classWeight: "balanced" });
+    expect(recallOf(balanced)).toBeGreaterThan(recallOf(randomForestClassifier(few)) + 0.12);
+  });
+
+  test("no member sees a row that it leaves out, and every row is left out by some", () => {
+    const ids = Array.from({ length: 100 }, (_, row) => row);
+    const sampleWeight = ids.map((row) => (row < 10 ? 1e6 : 1));
+    const model = baggingRegressor({ nEstimators: 30 }).fit(column(ids), ids, { sampleWeight });
+    const leftOut = model.members.map((_, member) => leftOutBy(model.bags, member));
+    model.members.forEach((member, index) => {
+      const seen = new Set(member.predict(column(ids)).map(Math.round));
+      expect(ids.filter((row) => seen.has(row) && leftOut[index][row])).toEqual([]);
+    });
+    expect(ids.filter((row) => !leftOut.some((flags) => flags[row]))).toEqual([]);
+  });
+
+  test("one very heavy row does not crowd out the others", () => {
+    const ids = Array.from({ length: 200 }, (_, row) => row);
+    const weights = ids.map((row) => (row ? 1 : 1e9));
+    const [{ targets }] = bagsOf({ nEstimators: 1 }, column(ids), ids, weights);
+    expect(targets).toHaveLength(200);
+  });
 });
 
 describe("forests", () => {
