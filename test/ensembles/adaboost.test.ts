@@ -1,5 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { Dataset } from "../../src/core/dataset.ts";
+import { friedman1, waveform } from "../../src/datasets/index.ts";
 import {
   adaBoostClassifier,
   adaBoostRegressor,
@@ -129,21 +131,62 @@ describe("extremes", () => {
     expect(model.predictProba(X).every((shares, row) => shares[y[row]] > 0.9)).toBe(true);
   });
 
-  test("a perfect member gets a finite say that outvotes all before it", () => {
+  test("a perfect member's error counts as half a row, and boosting starts again", () => {
     const y = [0, 0, 1, 1, 1, 1];
-    const scripts = [[0, 0, 1, 1, 1, 0], [0, 0, 1, 1, 0, 1], [0, 0, 1, 0, 1, 1], y];
+    const scripts = [[0, 0, 1, 1, 1, 0], y, [0, 0, 1, 1, 0, 1]];
+    const given: number[][] = [];
     const estimator = {
-      fit() {
-        const script = scripts.shift()!;
-        return { predict: (rows) => rows.map(([x]) => script[x] ?? +(script === y)) };
+      fit(_, __, { sampleWeight }) {
+        const script = scripts[given.push(sampleWeight) - 1];
+        return { predict: (rows) => rows.map(([x]) => script[x]) };
       },
     };
-    const model = adaBoostClassifier({ estimator, learningRate: 0.9 }).fit(line(6), y);
-    expect([model.stopReason, model.errors[3]]).toEqual(["perfectMember", 0]);
-    expect(model.weights[3]).toBeLessThan(Infinity);
-    expect(model.weights[3]).toBeGreaterThan(total(model.weights.slice(0, 3)));
-    expect(model.predict([[99]])).toEqual([1]);
-    expect(model.take(3).stopReason).toBe("completed");
+    const model = adaBoostClassifier({ estimator, nEstimators: 3 }).fit(line(6), y);
+    expectClose(model.errors, [1 / 6, 0, 1 / 6]);
+    expectClose(
+      model.weights,
+      [5, 11, 5].map((odds) => Math.log(odds) / 2),
+    );
+    expect([given[2], model.stopReason]).toEqual([Array(6).fill(1), "completed"]);
+  });
+
+  test.each([6, undefined])("trees of depth %s boost as well as shallow ones", (depth) => {
+    const held = waveform({ rows: 1000, seed: 99 });
+    const scores = [0, 1, 2].map((seed) => {
+      const { X, y } = waveform({ rows: 150, seed });
+      const model = adaBoostClassifier({ estimator: tree(depth) }).fit(X, y);
+      expect(model.predict(X)).toEqual(y);
+      return shareRight(model.predict(held.X), held.y);
+    });
+    expect(total(scores) / 3).toBeGreaterThan(0.79);
+  });
+
+  test("full-grown regression trees boost to far better than one tree", () => {
+    const [{ X, y }, held] = [200, 1000].map((rows) => friedman1({ rows, seed: rows }));
+    const estimator = decisionTreeRegressor();
+    const [alone, boosted] = [estimator, adaBoostRegressor({ estimator })].map((learner) =>
+      total(
+        learner
+          .fit(X, y)
+          .predict(held.X)
+          .map((value, row) => (value - held.y[row]) ** 2),
+      ),
+    );
+    expect(boosted).toBeLessThan(0.7 * alone);
+  });
+
+  test("it can pause while it scores a member", () => {
+    let asked = 0;
+    const predict = (rows) => ((asked += rows.length), rows.map(([x]) => +(x > 10)));
+    const learner = adaBoostClassifier({ estimator: { fit: () => ({ predict }) }, nEstimators: 1 });
+    const data = Dataset.from(
+      line(2000),
+      line(2000).map(([x]) => +(x > 9)),
+      "classification",
+    );
+    const pauses = Array.from(learner.train(data, learner.wholeSample(data, {})), () => asked);
+    expect(pauses.find((count) => count > 0)).toBeLessThan(100);
+    expect(asked).toBe(2000);
   });
 
   test.each(["reweight", "resample"])("XOR with stumps is a clear error (%s)", (sampling: any) => {
@@ -193,7 +236,6 @@ describe("extremes", () => {
       regressor.predict(line(6)),
     ];
     expect(outputs.flat(2).every(Number.isFinite)).toBe(true);
-    expect(model.stopReason).not.toBe("perfectMember");
   });
 
   test("a broken member is named", () => {

@@ -4,8 +4,8 @@ import type { Combiner } from "../combiners/combiner.ts";
 import { Committee } from "../committee.ts";
 
 /**
- * Why boosting ended: it ran all `nEstimators` rounds, a member made no error, or the next member's
- * error was at or above chance.
+ * Why boosting ended: it ran all `nEstimators` rounds, or the next member's error was at or above
+ * chance. Only a model from a file in format 1 can have stopped at a perfect member.
  */
 export type StopReason = "completed" | "perfectMember" | "noBetterThanChance";
 

@@ -1,12 +1,14 @@
+import { positiveIndices } from "../../core/arrays.ts";
 import type { Sample } from "../../core/learner.ts";
 import { deriveSeed, Random } from "../../core/random.ts";
 
 /**
  * Draws as many rows as `sample` holds, with replacement, each with the chance that its weight
- * gives. The weights sum to 1, and `rows` lists the positive ones.
+ * gives. The weights sum to 1.
  */
-export function resample(sample: Sample, rows: Int32Array): Sample {
+export function resample(sample: Sample): Sample {
   const { weights } = sample;
+  const rows = positiveIndices(weights);
   const random = new Random(deriveSeed(sample.seed, -1));
   const drawCount = sample.repeats?.reduce((total, count) => total + count) ?? rows.length;
   // Running sums of exponential gaps are sorted uniform draws, so one sweep places them all.
