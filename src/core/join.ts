@@ -6,6 +6,9 @@ import type { Label } from "./labels.ts";
 import type { Model, ModelLike } from "./model.ts";
 import { Panel } from "./panel.ts";
 
+/** The most members that one ensemble may have. */
+export const MAX_MEMBERS = 100_000;
+
 /** Anything with fitted members: every ensemble of ours, or a user's own object. */
 export interface CommitteeLike<T extends Label = Label> {
   readonly members: readonly ModelLike<T>[];
@@ -29,6 +32,11 @@ export function toPanel<T extends Label>(owner: string, committee: AnyCommittee<
   if (panel instanceof Panel) return panel;
   if (!Array.isArray(members) || members.length === 0) {
     throw new TreemootError(`${owner} needs a committee with at least one member.`);
+  }
+  if (members.length > MAX_MEMBERS) {
+    throw new TreemootError(
+      `${owner} got ${members.length} members, and the limit is ${MAX_MEMBERS}.`,
+    );
   }
   const models = Array.from(members, (model, index) =>
     toModel<T>(model, `${owner}: member ${index}`),

@@ -88,3 +88,8 @@ export function pickFrom(rows: Rows, positions: Int32Array): Rows {
     return table && gatherRows(table, schema.width, positions);
   });
 }
+
+/** The number of columns, judging by the first row alone. */
+export function apparentWidth({ source: { form, X } }: Rows): number {
+  return form === "matrix" ? X.columns : Object.keys(X[0]).length;
+}

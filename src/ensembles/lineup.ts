@@ -1,13 +1,13 @@
 import { learnerRule, toLearner } from "../core/adapter.ts";
 import type { Dataset } from "../core/dataset.ts";
 import { TreemootError } from "../core/errors.ts";
+import { MAX_MEMBERS } from "../core/join.ts";
 import type { Task } from "../core/labels.ts";
 import type { Learner, LearnerLike, Sample } from "../core/learner.ts";
 import type { Model } from "../core/model.ts";
 import { listOf, type Rule } from "../core/options.ts";
 import { deriveSeed } from "../core/random.ts";
 import { asPart, type Training } from "../core/training.ts";
-import { MAX_MEMBERS } from "./member-count.ts";
 
 export function lineupRule(): Rule {
   return listOf(learnerRule());

@@ -18,7 +18,7 @@ import {
   satisfying,
   wholeNumber,
 } from "../core/options.ts";
-import type { Rows } from "../core/rows.ts";
+import { apparentWidth, type Rows } from "../core/rows.ts";
 import { BaggingRecipe } from "../ensembles/bagging.ts";
 import { BaggedFit } from "./bagged-fit.ts";
 import { encodingsOf, toBlueprint } from "./blueprint.ts";
@@ -116,7 +116,6 @@ async function fitBuiltIn(
 }
 
 /** About the least that any member takes: a stump reads √columns cells of a row, at 10 ns each. */
-function leastMilliseconds({ count, source: { form, X } }: Rows): number {
-  const columns = form === "matrix" ? X.columns : Object.keys(X[0]).length;
-  return 1e-5 * count * (1 + Math.sqrt(columns));
+function leastMilliseconds(rows: Rows): number {
+  return 1e-5 * rows.count * (1 + Math.sqrt(apparentWidth(rows)));
 }

@@ -19,7 +19,7 @@ export interface Supplies {
 }
 
 /** A load may go through this many shared classes and columns, and a few more for each byte. */
-const FREE_VISITS = 2 ** 24;
+export const FREE_VISITS = 2 ** 24;
 const VISITS_PER_BYTE = 16;
 
 /** Reads one model, and all the models inside it. */
@@ -91,7 +91,8 @@ export class ModelReader {
     this.#visitsLeft -= count;
     if (this.#visitsLeft >= 0) return;
     throw new TreemootError(
-      "The model has far more members × classes or columns than a file of its size can describe.",
+      "The model has far more members × classes or columns than a file of its size can describe: " +
+        `the limit is about ${FREE_VISITS}, and ${VISITS_PER_BYTE} more for each byte.`,
     );
   }
 }

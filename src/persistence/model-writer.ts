@@ -30,6 +30,8 @@ export class ModelWriter {
   /** Users' combiner functions, numbered as they are met. */
   readonly functions = new Map<unknown, number>();
   readonly saveModel: ((model: ModelLike) => unknown) | undefined;
+  /** The classes and columns of every model written, added up. */
+  references = 0;
   readonly #classes = new Pool();
   readonly #schemas = new Pool();
   readonly #scalings = new Pool();
@@ -45,6 +47,7 @@ export class ModelWriter {
     const code = this.#kinds.findIndex(({ name }) => name === model.kind);
     if (code < 0) throw new TreemootError(`A model of kind ${show(model.kind)} cannot be stored.`);
     checkModelDepth(++this.#depth);
+    this.references += model.width + model.columns.length;
     this.body.count(code);
     this.body.count(this.#classes.placeOf(model.classes));
     this.body.count(model.schema ? 1 + this.#schemas.placeOf(model.schema, storeSchema) : 0);

@@ -2,7 +2,11 @@ import { toModel } from "../core/adapter.ts";
 import type { ModelLike } from "../core/model.ts";
 import { checkOptions, functionRule, satisfying } from "../core/options.ts";
 import { seal } from "./container.ts";
+import { FREE_VISITS, ModelReader } from "./model-reader.ts";
 import { ModelWriter } from "./model-writer.ts";
+
+/** No kind of model makes the reader go through its classes and columns more often than this. */
+const MOST_VISITS_PER_REFERENCE = 32;
 
 export interface SerializeOptions {
   /** Any JSON data to keep with the model. {@link readMetadata} returns it. */
@@ -27,5 +31,11 @@ export function serialize(
   });
   const writer = new ModelWriter(saveModel);
   writer.model(toModel(model, "serialize: the first argument"));
-  return seal(writer.finish(metadata));
+  const contents = writer.finish(metadata);
+  if (writer.references * MOST_VISITS_PER_REFERENCE > FREE_VISITS) {
+    // Only the reader can tell whether it would refuse so large a model. It needs no user's code.
+    const combiners = [...writer.functions.keys()];
+    new ModelReader(contents, { combiners, loadModel: () => ({ predict: () => [] }) }).model();
+  }
+  return seal(contents);
 }

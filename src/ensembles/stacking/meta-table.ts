@@ -42,11 +42,8 @@ export class MetaTable {
   }
 
   allocate(rowCount: number): Float64Array {
-    if (rowCount * this.width <= MAX_CELLS) return new Float64Array(rowCount * this.width);
-    throw new TreemootError(
-      `Stacking would give finalEstimator ${rowCount} rows × ${this.width} columns, and the limit ` +
-        `is ${MAX_CELLS} cells.`,
-    );
+    checkMetaSize(rowCount, this.width);
+    return new Float64Array(rowCount * this.width);
   }
 
   /** Adds what `panel` says about `block` to the rows of `table` at `positions`. */
@@ -96,6 +93,14 @@ export class MetaTable {
       Object.fromEntries(cells.map((cell, column) => [names[column], cell]));
     return { form, X: X.map(toRecord) };
   }
+}
+
+export function checkMetaSize(rowCount: number, width: number): void {
+  if (rowCount * width <= MAX_CELLS) return;
+  throw new TreemootError(
+    `Stacking would give finalEstimator ${rowCount} rows × ${width} columns, and the limit is ` +
+      `${MAX_CELLS} cells.`,
+  );
 }
 
 /** Numbers that are codes go on as text, so that the final learner too takes them as categories. */

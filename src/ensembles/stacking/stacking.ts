@@ -18,12 +18,12 @@ import {
 import type { Model } from "../../core/model.ts";
 import { anySeed, checkOptions, flag, type Rules } from "../../core/options.ts";
 import type { Panel } from "../../core/panel.ts";
-import { pickFrom } from "../../core/rows.ts";
+import { apparentWidth, pickFrom } from "../../core/rows.ts";
 import type { Schema } from "../../core/schema.ts";
-import { asPart, type Training } from "../../core/training.ts";
+import { asPart, inBlocks, type Training } from "../../core/training.ts";
 import { lineupRule, seedOfListed, toLineup, trainLineup } from "../lineup.ts";
 import { checkNesting, contentsOf } from "../nesting.ts";
-import { MetaTable } from "./meta-table.ts";
+import { checkMetaSize, MetaTable } from "./meta-table.ts";
 import { type Stack, StackedModel } from "./stacked-model.ts";
 
 export interface StackingOptions {
@@ -54,6 +54,8 @@ interface StackingSettings {
 function* stack(settings: StackingSettings, data: Dataset, sample: Sample): Training<Model> {
   const { lineup, final, passthrough } = settings;
   const { targets, rows } = data;
+  const passedWidth = passthrough ? apparentWidth(rows) : 0;
+  checkMetaSize(rows.count, lineup.length * (targets.classes.length || 1) + passedWidth);
   // A lone row, as in a first label or a tiny bag, has no folds. The final model learns its target
   // from blank opinions.
   const used = positiveIndices(sample.weights);
@@ -74,11 +76,10 @@ function* stack(settings: StackingSettings, data: Dataset, sample: Sample): Trai
   const timesTested = new Float64Array(rows.count);
   for (const [index, { train, test }] of folds.entries()) {
     const foldPanel = yield* trainPanel(restrictSample(sample, train, sample.seed), index + 1);
-    for (let start = 0; start < test.length; start += foldPanel.blockSize) {
-      const positions = test.subarray(start, start + foldPanel.blockSize);
-      layout.addOpinions(table, positions, foldPanel, pickFrom(rows, positions));
-      yield (index + 2) / steps;
-    }
+    const scoring = inBlocks(pickFrom(rows, test), foldPanel.blockSize, (block, start) =>
+      layout.addOpinions(table, test.subarray(start, start + block.count), foldPanel, block),
+    );
+    while (!scoring.next().done) yield (index + 2) / steps;
     for (const row of test) timesTested[row]++;
   }
 
