@@ -1,5 +1,5 @@
 import { applyClassWeight } from "../core/class-weight.ts";
-import { type Dataset, remember, type Table } from "../core/dataset.ts";
+import type { Dataset } from "../core/dataset.ts";
 import type { Task } from "../core/labels.ts";
 import {
   type AnyFamily,
@@ -10,7 +10,7 @@ import {
 } from "../core/learner.ts";
 import { checkOptions } from "../core/options.ts";
 import type { Training } from "../core/training.ts";
-import { Grower } from "./grower.ts";
+import { growTree } from "./grower.ts";
 import {
   type ClassificationTreeOptions,
   type RegressionTreeOptions,
@@ -25,16 +25,12 @@ export interface TreeFamily extends Family {
   readonly model: Tree<this["label"]>;
 }
 
-/** The trees of one fit share a grower, which goes when their data does. */
-const growers = /* @__PURE__ */ new WeakMap<Table, Grower>();
-
 function* trainTree(settings: TreeSettings, data: Dataset, sample: Sample): Training<Tree> {
   const { task, classes } = data.targets;
   const { criterion = task === "regression" ? "squaredError" : "gini", ccpAlpha = 0 } = settings;
   const table = data.table(settings.categorical);
   const weights = applyClassWeight(settings.classWeight, data.targets, sample.weights);
-  const grower = remember(growers, table, () => new Grower(data, table));
-  const grown = yield* grower.grow(settings, { ...sample, weights });
+  const grown = yield* growTree(settings, data, table, { ...sample, weights });
   const flat = ccpAlpha > 0 ? prune(grown, ccpAlpha, criterion, classes.length) : grown;
   return new Tree({ classes, schema: table.schema, criterion, flat });
 }

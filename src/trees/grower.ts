@@ -1,5 +1,6 @@
 import { moderate } from "../core/arrays.ts";
 import type { Dataset, Table } from "../core/dataset.ts";
+import { TreemootError } from "../core/errors.ts";
 import type { Sample } from "../core/learner.ts";
 import { Random } from "../core/random.ts";
 import type { Training } from "../core/training.ts";
@@ -14,10 +15,11 @@ import { TwoClassGini } from "./criteria/two-class-gini.ts";
 import { loadClasses, loadQuantities, node } from "./node-rows.ts";
 import { countCandidates, type TreeSettings } from "./options.ts";
 import { contest } from "./search/contest.ts";
+import { releaseHistograms } from "./search/histogram.ts";
 import type { RandomCuts } from "./search/random-cut.ts";
 import { Splitter } from "./search/splitter.ts";
 import { SplitMaker } from "./split-maker.ts";
-import { beginTurn, work } from "./workspace.ts";
+import { beginTurn, wipeWorkspace, work } from "./workspace.ts";
 
 /** Growth pauses after about this many rows × candidates. */
 const WORK_BETWEEN_PAUSES = 2 ** 22;
@@ -33,11 +35,42 @@ interface Limits {
   readonly minGain: number;
 }
 
+/** The trees of one fit share a grower, which goes when their data does. */
+const idleGrowers = /* @__PURE__ */ new WeakMap<Table, Grower>();
+
+/** Grows one tree. If that fails or is abandoned, later fits are none the worse. */
+export function* growTree(
+  settings: TreeSettings,
+  data: Dataset,
+  table: Table,
+  sample: Sample,
+): Training<FlatTree> {
+  let grower = idleGrowers.get(table);
+  idleGrowers.delete(table);
+  try {
+    grower ??= new Grower(data, table);
+    const tree = yield* grower.grow(settings, sample);
+    idleGrowers.set(table, grower);
+    return tree;
+  } catch (error) {
+    if (grower) {
+      releaseHistograms();
+      wipeWorkspace();
+    }
+    if (!(error instanceof RangeError)) throw error;
+    throw new TreemootError(
+      `There is not enough memory to grow a tree on ${table.rowCount} rows of ` +
+        `${table.schema.width} columns (${error.message}). Use fewer of either.`,
+      { cause: error },
+    );
+  }
+}
+
 /**
  * Grows trees on one table, one after another, in the same working arrays. The rows of each open
  * node are one range of the workspace, and the open nodes wait on a stack.
  */
-export class Grower {
+class Grower {
   readonly #table: Table;
   readonly #isRegression: boolean;
   readonly #splitter: Splitter;

@@ -13,6 +13,8 @@ const crowded: number[] = [];
  */
 export function sortItems(start: number, end: number): void {
   if (end - start > SHORT_RANGE) {
+    // A fit that threw may have left some.
+    if (crowded.length > 0) crowded.length = 0;
     deal(start, end);
     while (crowded.length > 0) deal(crowded.pop() as number, crowded.pop() as number);
   }

@@ -68,7 +68,7 @@ export class SplitMaker {
   }
 
   #makeSubset(id: number, start: number, axis: ColumnAxis): number {
-    const { leader, leftCount, count } = this.#splitter.subsets;
+    const { codes: leader, leftCount, count, unseenGoLeft } = this.#splitter.subsets.leader;
     const { codes, keys, byCode: sides } = work;
     for (let at = 0; at < count; at++) sides[leader[at]] = at < leftCount ? 1 : 2;
     axis.loadCodes();
@@ -79,7 +79,7 @@ export class SplitMaker {
     partition(1, false, start, start + contest.leftRows);
 
     // The test lists the side that missing values, and so unseen categories, do not take.
-    const listedGoRight = sides[0] > 0 ? sides[0] === 1 : !isRightHeavier();
+    const listedGoRight = unseenGoLeft ?? (sides[0] > 0 ? sides[0] === 1 : !isRightHeavier());
     for (let at = 0; at < count; at++) sides[leader[at]] = 0;
     const first = listedGoRight ? leftCount : 0;
     const listed = listedGoRight ? count - leftCount : leftCount;

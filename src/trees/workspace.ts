@@ -130,6 +130,12 @@ export function growCells(count: number): void {
   install({ ...(installed as Workspace), cells });
 }
 
+/** Restores the arrays that must be blank between uses, after a fit that stopped halfway. */
+export function wipeWorkspace(): void {
+  for (const array of [work.binEnds, work.tallies, work.isWanted, work.byCode]) array.fill(0);
+  work.slotOfClass.fill(-1);
+}
+
 let userCount = 0;
 const users = /* @__PURE__ */ new FinalizationRegistry<null>(() => {
   const isLarge = work.rows.length > 2 * LEAST_ROWS || work.cells.length > 16 * LEAST_CELLS;

@@ -82,7 +82,7 @@ describe("a loaded model", () => {
 
 describe("the file", () => {
   const { X, labels, quantities } = makeData({ rows: 1000, columns: 20 });
-  const categories = X.map((row) => row.map((cell) => `v${Math.round(8 * cell)}`));
+  const categories = X.map((row) => row.map((cell) => `v${Math.round(4 * cell)}`));
   const sampleWeight = X.map((row) => Math.exp(row[1]));
 
   test.each([

@@ -41,6 +41,9 @@ export abstract class Criterion {
 
   /** A bin's mean target or, for classification, the share of the class in `slot`. */
   abstract meanOf(bin: number, slot: number): number;
+
+  /** Moves a bin's targets towards the node's, so that `factor` of the difference is left. */
+  abstract shrink(bin: number, factor: number): void;
 }
 
 /** V8 would check an import afresh for every row. */
@@ -72,10 +75,22 @@ export abstract class ClassCriterion extends Criterion {
   }
 
   meanOf(bin: number, slot: number): number {
+    return work.cells[bin + 1 + slot] / this.weightOf(bin);
+  }
+
+  shrink(bin: number, factor: number): void {
+    const { cells, classWeights } = work;
+    const share = this.weightOf(bin) / node.weight;
+    for (let slot = 0, cell = bin + 1; slot < node.classCount; slot++, cell++) {
+      cells[cell] = factor * cells[cell] + (1 - factor) * share * classWeights[slot];
+    }
+  }
+
+  private weightOf(bin: number): number {
     const { cells } = work;
     let weight = 0;
     for (let cell = bin + 1; cell < bin + this.binWidth; cell++) weight += cells[cell];
-    return cells[bin + 1 + slot] / weight;
+    return weight;
   }
 }
 

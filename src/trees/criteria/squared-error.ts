@@ -110,4 +110,8 @@ export class SquaredError extends Criterion {
     const { cells } = work;
     return cells[bin + SUM] / cells[bin + WEIGHT];
   }
+
+  shrink(bin: number, factor: number): void {
+    work.cells[bin + SUM] *= factor;
+  }
 }

@@ -5,7 +5,7 @@ import { MAX_BINS, MAX_SUSPECTS, work } from "../workspace.ts";
 import type { Axis } from "./axis.ts";
 import { type BinLayout, layOutBins } from "./bin-layout.ts";
 import { contest, MISSING_LEFT, MISSING_RIGHT, NONE_MISSING } from "./contest.ts";
-import { histograms, makeHistogram, releaseCells, reserveCells } from "./histogram.ts";
+import { histograms, makeHistogram, releaseHistograms, reserveCells } from "./histogram.ts";
 import { orderSharedCodes, scanSorted } from "./sorted-search.ts";
 
 /** Suspects are looked into once the waiting histograms take this many cells. */
@@ -96,8 +96,7 @@ export class BinnedSearch {
       if (scans[index].candidate !== leader) lookInside(criterion, scans[index]);
     }
     this.#waitingCount = 0;
-    histograms.suspectCount = 0;
-    releaseCells(0);
+    releaseHistograms();
   }
 
   #scan(criterion: Criterion, scan: Scan, missing: number): void {

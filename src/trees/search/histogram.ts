@@ -22,8 +22,8 @@ export const histograms = {
 /** The start of `count` zeroed cells. Read `work.cells` afterwards: it may be a new array. */
 export function reserveCells(count: number): number {
   const start = histograms.used;
-  histograms.used = start + count;
   if (start + count + SPARE_CELLS > work.cells.length) growCells(start + count + SPARE_CELLS);
+  histograms.used = start + count;
   return start;
 }
 
@@ -56,6 +56,12 @@ export function releaseCells(start: number): void {
   if (used - start > 48) cells.fill(0, start, used);
   else for (let cell = start; cell < used; cell++) cells[cell] = 0;
   histograms.used = start;
+}
+
+/** Forgets every histogram and suspect. */
+export function releaseHistograms(): void {
+  histograms.suspectCount = 0;
+  releaseCells(0);
 }
 
 /** Notes that a cut inside `bin` might gain as much as `bound`. */

@@ -11,6 +11,7 @@ import { BinnedSearch } from "./binned-search.ts";
 import { MOST_SORTED_CODES } from "./code-sort.ts";
 import { ComputedAxis } from "./computed-axis.ts";
 import { contest } from "./contest.ts";
+import { type ManyLevels, searchManyLevels, surveyLevels } from "./many-levels.ts";
 import type { RandomCuts } from "./random-cut.ts";
 import { searchSorted } from "./sorted-search.ts";
 import { SubsetSearch } from "./subset-search.ts";
@@ -47,6 +48,8 @@ export class Splitter {
   /** The columns, shuffled as they are drawn. */
   readonly #deck: Int32Array;
   #draws!: Draws;
+  /** The columns that have many levels among the tree's rows. Unset until its root is loaded. */
+  #manyLevelled: Map<number, ManyLevels> | undefined;
 
   constructor(table: Table, codes: Codes) {
     this.columns = table.schema.columns.map((_, column) => new ColumnAxis(table, codes, column));
@@ -56,6 +59,7 @@ export class Splitter {
   /** Readies it for a new tree. */
   begin(draws: Draws): void {
     this.#draws = draws;
+    this.#manyLevelled = undefined;
     this.#deck.set(range(this.#deck.length));
   }
 
@@ -63,12 +67,19 @@ export class Splitter {
   search(criterion: Criterion): boolean {
     const { random, candidateCount, combinationSize } = this.#draws;
     const deck = this.#deck;
+    this.#manyLevelled ??= this.#survey();
     let drawn = 0;
     if (combinationSize > 1) {
       for (let candidate = 0; candidate < candidateCount && !contest.isDecided; candidate++) {
         this.#tryCombination(criterion, candidate);
       }
       this.column = -1;
+      // A random subset of many levels tells next to nothing, so those columns also stand alone.
+      let candidate = candidateCount;
+      for (const column of this.#manyLevelled.keys()) {
+        this.#tryColumn(criterion, column, candidate);
+        if (contest.candidate === candidate++) this.column = column;
+      }
       if (contest.candidate >= 0) return true;
     } else {
       for (; drawn < candidateCount; drawn++) {
@@ -87,10 +98,22 @@ export class Splitter {
     return true;
   }
 
+  #survey(): Map<number, ManyLevels> {
+    const found = new Map<number, ManyLevels>();
+    for (const axis of this.columns) {
+      const levels = axis.isCategorical && surveyLevels(axis);
+      if (levels) found.set(axis.column, levels);
+    }
+    return found;
+  }
+
   #tryColumn(criterion: Criterion, column: number, candidate: number): void {
     const { random, randomCuts } = this.#draws;
     const axis = this.columns[column];
-    if (axis.isCategorical) {
+    const levels = axis.isCategorical && this.#manyLevelled?.get(column);
+    if (levels) {
+      searchManyLevels(criterion, axis, levels, candidate, this.subsets.leader);
+    } else if (axis.isCategorical) {
       this.subsets.search(criterion, axis, candidate, randomCuts?.subsetDrawer(random));
     } else if (randomCuts) {
       const share = random.share();

@@ -10,6 +10,28 @@ import { histograms, makeHistogram, releaseCells, reserveCells } from "./histogr
 const MOST_EXHAUSTIVE = 8;
 /** Beyond that, the categories are lined up by their share of each of this many heaviest classes. */
 const MOST_ORDERINGS = 8;
+/** The most levels that get a bin each, whether the node has them or not. */
+const MOST_DENSE = 64;
+
+/** A way to part the categories in a node. */
+export interface Subset {
+  /** The node's `count` codes. The first `leftCount` go left. */
+  readonly codes: number[];
+  count: number;
+  leftCount: number;
+  /** Where all other categories go. If unset, with the missing values or else the heavier side. */
+  unseenGoLeft: boolean | undefined;
+}
+
+/** The slots of the node's heaviest classes. For two classes or regression, one serves. */
+export function mainSlots(): number[] {
+  const { classCount } = node;
+  const { classWeights } = work;
+  if (classCount <= 2) return [0];
+  return Array.from({ length: classCount }, (_, slot) => slot)
+    .sort((a, b) => classWeights[b] - classWeights[a])
+    .slice(0, MOST_ORDERINGS);
+}
 
 /**
  * Finds the best subset of a column's categories to send left. Missing values are one more category.
@@ -19,10 +41,7 @@ const MOST_ORDERINGS = 8;
  * tries every subset where that is cheap, and otherwise one order for each of the main classes.
  */
 export class SubsetSearch {
-  /** The `count` codes in the node for the leading subset. The first `leftCount` go left. */
-  readonly leader: number[] = [];
-  count = 0;
-  leftCount = 0;
+  readonly leader: Subset = { codes: [], count: 0, leftCount: 0, unseenGoLeft: undefined };
 
   /** The categories in the node, on the column in hand: each one's code and its bin. */
   readonly #codes: number[] = [];
@@ -44,8 +63,7 @@ export class SubsetSearch {
       const hasOrder = node.classCount <= 2 && contest.fewestLeft === 1;
       if (draw) this.#tryOne(criterion, draw(this.#present));
       else if (!hasOrder && this.#present <= MOST_EXHAUSTIVE) this.#tryAll(criterion);
-      else if (node.classCount <= 2) this.#tryRuns(criterion, 0);
-      else for (const slot of this.#mainSlots()) this.#tryRuns(criterion, slot);
+      else for (const slot of mainSlots()) this.#tryRuns(criterion, slot);
     }
     releaseCells(start);
   }
@@ -54,7 +72,7 @@ export class SubsetSearch {
   #tally(criterion: Criterion, axis: Axis): void {
     const { binWidth } = criterion;
     axis.loadCodes();
-    const isSparse = axis.levels > 4 * node.size + 16;
+    const isSparse = axis.levels > Math.min(4 * node.size + 16, MOST_DENSE);
     const binCount = isSparse ? this.#renumber() : axis.levels + 1;
     const start = makeHistogram(criterion, binCount, 1, 0);
     const { cells } = work;
@@ -85,14 +103,6 @@ export class SubsetSearch {
     for (let position = 0; position < size; position++) codes[position] = numbers[codes[position]];
     for (let number = 0; number < count; number++) numbers[this.#codes[number]] = 0;
     return count;
-  }
-
-  #mainSlots(): number[] {
-    const { classCount } = node;
-    const { classWeights } = work;
-    return Array.from({ length: classCount }, (_, slot) => slot)
-      .sort((a, b) => classWeights[b] - classWeights[a])
-      .slice(0, MOST_ORDERINGS);
   }
 
   #tryRuns(criterion: Criterion, slot: number): void {
@@ -149,9 +159,11 @@ export class SubsetSearch {
   /** Notes that the first `leftCount` categories in `work.items` go left. */
   #lead(leftCount: number): void {
     const { items } = work;
-    this.count = this.#present;
-    for (let at = 0; at < this.#present; at++) this.leader[at] = this.#codes[items[at]];
-    this.leftCount = leftCount | 0;
+    const { leader } = this;
+    leader.count = this.#present;
+    for (let at = 0; at < this.#present; at++) leader.codes[at] = this.#codes[items[at]];
+    leader.leftCount = leftCount | 0;
+    leader.unseenGoLeft = undefined;
   }
 }
 
