@@ -76,15 +76,15 @@ lesson.claim(
 lesson.heading("Many rounds");
 const [train, test] = [twonorm({ rows: 300, seed: 1 }), twonorm({ rows: 3000 })];
 const boosted = adaBoostClassifier({ nEstimators: 200 }).fit(train.X, train.y);
-const [onTrain, onTest] = [train, test].map((rows) => errorCurve(boosted, { test: rows }).points);
-const fitted = onTrain.findIndex((point) => point.test === 0);
-const [early, late] = [onTest[Math.max(fitted, 0)], onTest[onTest.length - 1]];
+const { points } = errorCurve(boosted, { train, test });
+const fitted = points.findIndex((point) => point.train === 0);
+const [early, late] = [points[Math.max(fitted, 0)], points[points.length - 1]];
 lesson.show(
   plotLines(
-    Object.entries({ "training rows": onTrain, "test rows": onTest }).map(([name, points]) => ({
-      name,
+    (["train", "test"] as const).map((rows) => ({
+      name: rows === "train" ? "training rows" : "test rows",
       x: points.map(({ members }) => members),
-      y: points.map((point) => point.test),
+      y: points.map((point) => point[rows] ?? null),
     })),
     {
       title: "Boosted stumps on the twonorm data",

@@ -64,7 +64,8 @@ export function importancesOf(
       ? thinned(examples, seed)
       : sampleOf(examples, rowsEach, seed);
     const repeats = y.length * usable.length * columns > MOST_RESHUFFLED_CELLS ? 1 : undefined;
-    const { importances } = permutationImportance(model, X, y, { sampleWeight, seed, repeats });
+    const on = isOutOfBag ? "outOfBag" : "heldOut";
+    const { importances } = permutationImportance(model, X, y, { sampleWeight, seed, repeats, on });
     for (const { name, importance } of importances) {
       totals.set(name, (totals.get(name) ?? 0) + importance / usable.length);
     }

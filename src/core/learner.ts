@@ -1,6 +1,7 @@
 import { moderate } from "./arrays.ts";
 import { checkWeights, Dataset } from "./dataset.ts";
 import type { Features } from "./features.ts";
+import { markTrainingRows } from "./fingerprint.ts";
 import type { Label, Task } from "./labels.ts";
 import type { Model, ModelLike } from "./model.ts";
 import { anySeed, checkOptions, isList, type Rules, satisfying } from "./options.ts";
@@ -92,7 +93,8 @@ export class Learner<F extends AnyFamily = AnyFamily> {
   fit<T extends F["target"]>(X: Features, y: ArrayLike<T>, options: FitOptions = {}): Fitted<F, T> {
     const checked = checkOptions("fit", options, fitRules());
     const data = Dataset.from(X, y, this.task);
-    return finish(this.train(data, this.wholeSample(data, checked))) as Fitted<F, T>;
+    const sample = this.wholeSample(data, checked);
+    return markTrainingRows(finish(this.train(data, sample)), data, sample) as Fitted<F, T>;
   }
 
   /** The sample that an outermost call trains on. @internal */

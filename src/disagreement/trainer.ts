@@ -6,6 +6,7 @@ import { meanPredictions, meanProbabilities } from "../core/ballots.ts";
 import { checkWeights, Dataset } from "../core/dataset.ts";
 import { show, TreemootError } from "../core/errors.ts";
 import type { Source } from "../core/features.ts";
+import { markTrainingRows } from "../core/fingerprint.ts";
 import { toPanel, type CommitteeLike } from "../core/join.ts";
 import { isLabel, type Label, type Task } from "../core/labels.ts";
 import { Learner, type LearnerLike, type Sample } from "../core/learner.ts";
@@ -148,7 +149,7 @@ export class Trainer {
       // Two members with one seed of their own must still draw different bags.
       const bagSeed = deriveSeed(deriveSeed(seed, member), state.round);
       const sample = state.bootstrap ? resample(rows.length, count, bagSeed) : { weights, seed };
-      return finish(learner.train(data, sample));
+      return markTrainingRows(finish(learner.train(data, sample)), data, { weights });
     });
     if (areSeveral) {
       const model = new Consensus(panelOf(models, this.#weights, data.targets));

@@ -1,6 +1,7 @@
 import { positiveIndices, sum } from "../core/arrays.ts";
 import { checkWeights, Dataset } from "../core/dataset.ts";
 import { show, TreemootError } from "../core/errors.ts";
+import { markTrainingRows } from "../core/fingerprint.ts";
 import { labelledRule } from "../core/labelled-rows.ts";
 import type { Label } from "../core/labels.ts";
 import type { Learner, LearnerLike } from "../core/learner.ts";
@@ -22,7 +23,7 @@ import { type Decomposition, kl, squaredError, zeroOne } from "./decompositions.
 import { type Probabilities, scoreOutcomes } from "./metrics/inputs.ts";
 import { encodeList } from "./metrics/outcomes.ts";
 import { adoptLearners } from "./task.ts";
-import { type Examples, heldOutTrial } from "./trial.ts";
+import { checkHeldOut, type Examples, heldOutTrial } from "./trial.ts";
 
 export interface BiasVarianceOptions<T extends Label = Label> {
   /** Rows to draw a bootstrap sample from in each round, or a function that gives fresh ones. */
@@ -93,6 +94,8 @@ export function biasVariance<T extends Label>(
   const fit = fitter(ours, train, checked.seed ?? ours.options.seed ?? 0);
   for (let round = 0; round < rounds; round++) {
     const model = fit(round);
+    if (round === 0)
+      checkHeldOut("biasVariance: test", model, trial, "Part them with trainTestSplit.");
     decomposition.add(scoreAll(model, trial.rows), model.classes);
   }
 
@@ -131,6 +134,7 @@ function fitter<T extends Label>(
   return (round) => {
     // A round knows its own sample alone, unlike a bag's member, so it gets no `population`.
     const sample = { ...sampleOf(round), population: undefined };
-    return finish(learner.train(data, sample));
+    const model = finish(learner.train(data, sample));
+    return round === 0 ? markTrainingRows(model, data, { weights }) : model;
   };
 }

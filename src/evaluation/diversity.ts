@@ -4,16 +4,11 @@ import { TreemootError } from "../core/errors.ts";
 import type { Features } from "../core/features.ts";
 import type { AnyCommittee } from "../core/join.ts";
 import type { Label } from "../core/labels.ts";
+import type { LearnerLike } from "../core/learner.ts";
 import { checkOptions } from "../core/options.ts";
 import type { Panel } from "../core/panel.ts";
-import {
-  classifierTrial,
-  pollTrial,
-  type RowSource,
-  type Trial,
-  type TrialOptions,
-  trialRules,
-} from "./trial.ts";
+import { meanOverTrials, panelTrials, type TrialOptions, trialRules } from "./subject.ts";
+import { pollTrial, type RowSource, type Trial } from "./trial.ts";
 
 /** Means over all pairs of members. N₁₁, N₀₀, N₁₀ and N₀₁ count the rows by who is right. */
 export interface Diversity {
@@ -33,24 +28,23 @@ type Measure = Exclude<keyof Diversity, "source">;
 /**
  * How differently a committee's classifiers behave. Out of bag, a pair is judged on the rows that
  * both bags left out. A pair for which Q or kappa is 0 ÷ 0 counts as 1 if the two never disagree,
- * and otherwise as 0.
+ * and otherwise as 0. A learner is cross-validated.
  *
  * @example
  * diversity(forest, test.X, test.y).kappa;
  */
 export function diversity<T extends Label>(
-  committee: AnyCommittee<T>,
+  committee: AnyCommittee<T> | LearnerLike,
   X: Features,
   y: ArrayLike<T>,
   options: TrialOptions = {},
 ): Diversity {
   const checked = checkOptions("diversity", options, trialRules());
-  const { panel, trial } = classifierTrial(
-    "diversity",
-    committee,
-    { ...checked, X, y },
-    checked.on,
-  );
+  const trials = panelTrials("diversity", committee, { ...checked, X, y });
+  return meanOverTrials(trials, ({ panel, trial }) => measurePairs(panel, trial));
+}
+
+function measurePairs(panel: Panel, trial: Trial): Record<Measure, number> {
   const all = collectVotes(trial, panel);
   const votes = Array.from(positiveIndices(panel.weights), (member) => all[member]);
   const totals = { disagreement: 0, qStatistic: 0, kappa: 0, doubleFault: 0 };
@@ -70,7 +64,7 @@ export function diversity<T extends Label>(
     );
   }
   for (const measure of Object.keys(totals) as Measure[]) totals[measure] /= pairCount;
-  return { source: trial.source, ...totals };
+  return totals;
 }
 
 /** Each member's vote on each row, or `ABSTAIN`. */

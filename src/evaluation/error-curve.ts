@@ -1,18 +1,32 @@
 import { range } from "../core/arrays.ts";
 import { ABSTAIN, type Ballots } from "../core/ballots.ts";
 import { TreemootError } from "../core/errors.ts";
+import { type Folds, foldsRule } from "../core/folds.ts";
 import { labelledRule } from "../core/labelled-rows.ts";
 import type { Label } from "../core/labels.ts";
+import type { LearnerLike } from "../core/learner.ts";
 import { checkOptions, listOf, wholeNumber } from "../core/options.ts";
 import { Committee } from "../ensembles/committee.ts";
 import { RunningCombiner } from "./running-combiner.ts";
-import { type Examples, pollTrial, type RowSource, startTrial, type Trial } from "./trial.ts";
+import { isLearner, modelTrials } from "./subject.ts";
+import {
+  checkHeldOut,
+  type Examples,
+  heldOutTrial,
+  pollTrial,
+  startTrial,
+  type Trial,
+} from "./trial.ts";
 
 export interface ErrorCurveOptions<T extends Label = Label> {
   /** The training data of a bagged model. */
   readonly outOfBag?: Examples<T>;
   /** Rows that the model never saw. */
   readonly test?: Examples<T>;
+  /** For a model, rows for its training error. For a learner, the rows to cross-validate on. */
+  readonly train?: Examples<T>;
+  /** For a learner. Default 5. */
+  readonly folds?: Folds;
   /**
    * The numbers of members to report. By default every number under `"average"` and `"majority"`,
    * and about 20 of them, closer together at the start, under any other combiner.
@@ -24,7 +38,10 @@ export interface ErrorCurveOptions<T extends Label = Label> {
 export interface ErrorPoint {
   readonly members: number;
   readonly outOfBag: number | null;
+  /** For a learner, over all its folds. */
   readonly test: number | null;
+  /** Present if a model was given `train`. */
+  readonly train?: number | null;
 }
 
 export interface ErrorCurve {
@@ -42,44 +59,88 @@ const SPARSE_SIZES = 20;
  * errorCurve(forest, { outOfBag: train, test }).points;
  */
 export function errorCurve<T extends Label>(
-  model: Committee<T>,
+  subject: Committee<T> | LearnerLike,
   options: ErrorCurveOptions<T>,
 ): ErrorCurve {
-  if (!(model instanceof Committee) || model.kind === "stacking") {
-    throw new TreemootError("errorCurve needs an ensemble whose members are merged by a combiner.");
-  }
-  const memberCount = model.members.length;
-  const checked = checkOptions("errorCurve", options, {
+  const owner = "errorCurve";
+  const most = isLearner(subject) ? undefined : toVote(subject).members.length;
+  const { outOfBag, test, train, folds, sizes } = checkOptions(owner, options, {
     outOfBag: labelledRule(),
     test: labelledRule(),
-    sizes: listOf(wholeNumber(1, memberCount)),
+    train: labelledRule(),
+    folds: foldsRule(),
+    sizes: listOf(wholeNumber(1, most)),
   });
-  if (!checked.outOfBag && !checked.test) {
-    throw new TreemootError("errorCurve needs outOfBag, test or both, each as { X, y }.");
-  }
-  const defaults = RunningCombiner.follows(model.combiner)
-    ? Array.from(range(memberCount), (member) => member + 1)
-    : Array.from(range(SPARSE_SIZES), (step) =>
-        Math.ceil(memberCount * ((step + 1) / SPARSE_SIZES) ** 2),
+  if (isLearner(subject)) {
+    if (!train || test || outOfBag) {
+      throw new TreemootError(
+        `${owner} cross-validates a learner, and needs train alone, as { X, y }.`,
       );
-  const sizes = [...new Set(checked.sizes ?? defaults)].sort((a, b) => a - b);
-  const trace = (examples: Examples<T> | undefined, on: RowSource): (number | null)[] =>
-    examples ? errorsAt(sizes, model, startTrial("errorCurve", model, examples, on)) : [];
-  const outOfBag = trace(checked.outOfBag, "outOfBag");
-  const test = trace(checked.test, "heldOut");
+    }
+    const tried = [...modelTrials(owner, subject, { ...train, folds })];
+    return curveOf(
+      tried.map(({ model }) => toVote(model)),
+      sizes,
+      { test: tried.map(({ trial }) => trial) },
+    );
+  }
+  if (folds) throw new TreemootError(`${owner}: folds needs a learner as the first argument.`);
+  if (!outOfBag && !test && !train) {
+    throw new TreemootError(`${owner} needs outOfBag, test or train, each as { X, y }.`);
+  }
+  const tested = test && heldOutTrial(subject.classes, test);
+  const advice =
+    "Pass them as train for the training error, or as outOfBag to a bagged model, or " +
+    "cross-validate with errorCurve(learner, { train }).";
+  if (tested) checkHeldOut(`${owner}: test`, subject, tested, advice);
+  return curveOf([subject], sizes, {
+    outOfBag: outOfBag && [startTrial(owner, subject, outOfBag, "outOfBag")],
+    test: tested && [tested],
+    train: train && [heldOutTrial(subject.classes, train)],
+  });
+}
+
+function toVote(model: unknown): Committee {
+  if (model instanceof Committee && model.kind !== "stacking") return model;
+  throw new TreemootError("errorCurve needs an ensemble whose members are merged by a combiner.");
+}
+
+/** Each list of `trials` has one for each of `models`. A model that stopped early keeps its last error. */
+function curveOf(
+  models: readonly Committee[],
+  wanted: readonly number[] | undefined,
+  trials: Partial<Record<"outOfBag" | "test" | "train", Trial[]>>,
+): ErrorCurve {
+  const most = Math.max(...models.map(({ members }) => members.length));
+  const defaults = RunningCombiner.follows(models[0].combiner)
+    ? Array.from(range(most), (member) => member + 1)
+    : Array.from(range(SPARSE_SIZES), (step) => Math.ceil(most * ((step + 1) / SPARSE_SIZES) ** 2));
+  const sizes = [...new Set(wanted ?? defaults)].sort((a, b) => a - b);
+  const [outOfBag, test, train] = [trials.outOfBag, trials.test, trials.train].map((list = []) => {
+    const sums = { losses: new Float64Array(sizes.length), totals: new Float64Array(sizes.length) };
+    list.forEach((trial, at) => {
+      const own = sizes.map((size) => Math.min(size, models[at].members.length));
+      addErrors(sums, own, models[at], trial);
+    });
+    return Array.from(sums.totals, (total, at) => (total > 0 ? sums.losses[at] / total : null));
+  });
   return {
-    loss: model.task === "regression" ? "meanSquaredError" : "errorRate",
+    loss: models[0].task === "regression" ? "meanSquaredError" : "errorRate",
     points: sizes.map((members, at) => ({
       members,
-      outOfBag: outOfBag[at] ?? null,
-      test: test[at] ?? null,
+      outOfBag: outOfBag[at],
+      test: test[at],
+      ...(trials.train && { train: train[at] }),
     })),
   };
 }
 
-function errorsAt(sizes: readonly number[], model: Committee, trial: Trial): (number | null)[] {
-  const losses = new Float64Array(sizes.length);
-  const totals = new Float64Array(sizes.length);
+function addErrors(
+  { losses, totals }: Record<"losses" | "totals", Float64Array>,
+  sizes: readonly number[],
+  model: Committee,
+  trial: Trial,
+): void {
   pollTrial(trial, model.panel, (ballots, start) => {
     const { rowCount, classCount } = ballots;
     const truth = trial.truth.subarray(start, start + rowCount);
@@ -102,7 +163,6 @@ function errorsAt(sizes: readonly number[], model: Committee, trial: Trial): (nu
       totals[at] += total;
     });
   });
-  return sizes.map((_, at) => (totals[at] > 0 ? losses[at] / totals[at] : null));
 }
 
 /** For each row, the first member that speaks on it, or the number of members if none does. */

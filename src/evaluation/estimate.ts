@@ -1,4 +1,5 @@
 import { positiveIndices, sum } from "../core/arrays.ts";
+import { groupRows } from "../core/cut-folds.ts";
 import { Random, shuffleItems } from "../core/random.ts";
 import { sampleVariance } from "../core/squares.ts";
 import { criticalT, twoSidedP } from "../core/student.ts";
@@ -26,6 +27,8 @@ export interface Measured {
   readonly inflation: number;
   /** Where the replicates are the scores of folds: each fold on its own, across its rows. */
   readonly folds: readonly Measured[];
+  /** The distinct rows behind the score: for a metric by class, those of the rarest class. */
+  readonly rowCount: number;
 }
 
 /**
@@ -35,7 +38,11 @@ export interface Measured {
 export function acrossFolds(folds: readonly Measured[], testToTrain: number): Measured {
   const replicates = Float64Array.from(folds, ({ mean }) => mean);
   const mean = sum(replicates) / folds.length;
-  return { mean, replicates, inflation: 1 / folds.length + testToTrain, folds };
+  // Repeated folds test each row several times.
+  const foldsInPass = Math.min(folds.length, 1 + 1 / testToTrain);
+  const rowCount =
+    folds.reduce((all, fold) => all + fold.rowCount, 0) * (foldsInPass / folds.length);
+  return { mean, replicates, inflation: 1 / folds.length + testToTrain, folds, rowCount };
 }
 
 /**
@@ -56,7 +63,10 @@ export function acrossRows(
     for (let index = group; index < rows.length; index += groups) weights[rows[index]] = 0;
     return metric.measure({ ...outcomes, weights });
   }).filter((score) => !Number.isNaN(score));
-  return { mean, replicates, inflation: (groups - 1) ** 2 / groups, folds: [] };
+  const byClass = metric.isByClass || metric.name === "rocAuc";
+  const strata = byClass ? groupRows(rows, (row) => outcomes.truth[row]) : [rows];
+  const rowCount = Math.min(...strata.map(({ length }) => length));
+  return { mean, replicates, inflation: (groups - 1) ** 2 / groups, folds: [], rowCount };
 }
 
 /**
@@ -96,7 +106,11 @@ function infer(measured: Measured, confidence: number, bounds: readonly number[]
 
 export function intervalOf(measured: Measured, metric: Metric, confidence: number): Estimate {
   const { mean, low, high } = infer(measured, confidence, metric.bounds);
-  return { mean, low, high };
+  if (low < high || metric.bounds[1] - metric.bounds[0] !== 1) return { mean, low, high };
+  // Rows that all score alike show no spread, yet this share of others could have been missed
+  // (Clopper and Pearson's bound).
+  const unseen = 1 - ((1 - confidence) / 2) ** (1 / measured.rowCount);
+  return { mean, low: mean * (1 - unseen), high: mean + (1 - mean) * unseen };
 }
 
 /** `a` − `b`, replicate by replicate. */
@@ -115,6 +129,7 @@ function subtract(a: Measured, b: Measured): Measured {
     mean: a.mean - b.mean,
     replicates: a.replicates.map((score, index) => score - b.replicates[index]),
     inflation: a.inflation,
+    rowCount: a.rowCount,
     folds: a.folds.map((fold, index) => subtract(fold, b.folds[index])),
   };
 }

@@ -19,7 +19,7 @@ import {
   taskOfMetric,
   undefinedMetric,
 } from "./metrics/metric.ts";
-import { alignTruth, type Outcomes, pickTruth } from "./metrics/outcomes.ts";
+import { alignTruth, joinOutcomes, type Outcomes, pickTruth } from "./metrics/outcomes.ts";
 import { combineTrial, runTrial, type Trial } from "./trial.ts";
 
 export interface CrossValidateOptions extends MetricOptions {
@@ -115,6 +115,8 @@ export class Scorecard {
   readonly #rounds: Measured[] = [];
   readonly #metric: Metric;
   readonly #isSingleRound: boolean;
+  /** Each round's predicted classes, for a metric that reads no more. */
+  readonly #predictions: Outcomes[] = [];
   #testRows = 0;
   #trainRows = 0;
 
@@ -127,17 +129,37 @@ export class Scorecard {
     return this.#rounds.map(({ mean }) => mean);
   }
 
-  add(outcomes: Outcomes, { weights, seed }: Sample): void {
+  add(outcomes: Outcomes, sample: Sample): void {
     const mostGroups = this.#isSingleRound ? TEST_SET_GROUPS : FOLD_GROUPS;
-    const round = acrossRows(this.#metric, outcomes, { seed, mostGroups });
+    const round = acrossRows(this.#metric, outcomes, { seed: sample.seed, mostGroups });
     if (!Number.isNaN(round.mean)) this.#rounds.push(round);
+    if (this.#metric.isByClass) {
+      const { classes, truth, weights, votes } = outcomes;
+      this.#predictions.push({
+        classes,
+        truth,
+        weights,
+        votes,
+        width: 0,
+        values: new Float64Array(0),
+      });
+    }
     this.#testRows += outcomes.truth.length;
-    this.#trainRows += positiveIndices(weights).length;
+    this.#trainRows += positiveIndices(sample.weights).length;
   }
 
   measured(): Measured {
     if (this.#rounds.length === 0) throw undefinedMetric(this.#metric.name);
     if (this.#isSingleRound) return this.#rounds[0];
-    return acrossFolds(this.#rounds, this.#testRows / this.#trainRows);
+    const testToTrain = this.#testRows / this.#trainRows;
+    const classCounts = this.#predictions.map(({ truth }) => new Set(truth).size);
+    const pooled = joinOutcomes(this.#predictions);
+    const classCount = new Set(pooled.truth).size;
+    if (classCounts.every((count) => count === classCount))
+      return acrossFolds(this.#rounds, testToTrain);
+    // A fold that lacks a class says nothing of it, so the rows of all folds are scored together.
+    const together = acrossRows(this.#metric, pooled, { seed: 0, mostGroups: TEST_SET_GROUPS });
+    const timesTested = Math.max((this.#rounds.length * testToTrain) / (1 + testToTrain), 1);
+    return { ...together, inflation: together.inflation * timesTested };
   }
 }

@@ -34,4 +34,5 @@ export type {
   TuneThresholdsOptions,
 } from "./thresholds/tune.ts";
 export * from "./train-test-split.ts";
-export type { Examples, RowSource, TrialOptions } from "./trial.ts";
+export type { TrialOptions } from "./subject.ts";
+export type { Examples, RowSource } from "./trial.ts";

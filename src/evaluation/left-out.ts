@@ -1,43 +1,81 @@
+import { toAnswers } from "../core/answers.ts";
+import { moderate } from "../core/arrays.ts";
 import { ABSTAIN, type Ballots } from "../core/ballots.ts";
-import type { Panel } from "../core/panel.ts";
+import type { Targets } from "../core/labels.ts";
+import type { Model } from "../core/model.ts";
+import { Panel } from "../core/panel.ts";
 import type { Rows } from "../core/rows.ts";
-import { type Bags, drawBag } from "../ensembles/bags.ts";
+import { BaggedModel, fingerprintOf } from "../ensembles/bagged-model.ts";
+import { drawBag } from "../ensembles/bags.ts";
+import { Committee } from "../ensembles/committee.ts";
 
-/** Which training rows each member's bag left out, at one bit a row and member. */
-export class LeftOut {
-  readonly #ofMember: Int32Array[];
-  readonly #ofAny: Int32Array;
+/** A committee's view of its training rows, in which each member speaks on those it never saw. */
+export interface LeftOut {
+  /** 1 if the committee can speak on `row`, and otherwise 0. */
+  covers(row: number): number;
+  /** Polls the training rows from `start` on, which must be a multiple of 32. */
+  poll(block: Rows, start: number): Ballots;
+}
 
-  constructor(bags: Bags, memberCount: number) {
-    const ofAny = new Int32Array(Math.ceil(bags.rowCount / 32));
-    this.#ofMember = Array.from({ length: memberCount }, (_, member) =>
-      packZeros(drawBag(bags, member), ofAny),
-    );
-    this.#ofAny = ofAny;
+/** `undefined` unless `subject` is bagged, or joins bagged models, and trained on just these rows. */
+export function findLeftOut(
+  subject: Model | Panel,
+  rows: Rows,
+  targets: Targets,
+): LeftOut | undefined {
+  if (subject instanceof BaggedModel) {
+    const { bags, schema, fingerprint } = subject;
+    const isOwn =
+      rows.count === bags.rowCount && fingerprintOf(rows, targets, schema) === fingerprint;
+    return isOwn ? leftOutOfBags(subject) : undefined;
   }
-
-  /** 1 if some bag left `row` out, and otherwise 0. */
-  covers(row: number): number {
-    return (this.#ofAny[row >> 5] >>> row) & 1;
+  // A stack's final model and boosting's weights have seen every row.
+  const isVote = subject instanceof Committee && subject.kind === "committee";
+  const panel = isVote ? subject.panel : subject;
+  if (!(panel instanceof Panel)) return undefined;
+  const inner: LeftOut[] = [];
+  for (const member of panel.members) {
+    const leftOut = findLeftOut(member, rows, targets);
+    if (!leftOut) return undefined;
+    inner.push(leftOut);
   }
+  return leftOutOfMembers(panel, inner);
+}
 
-  /** Asks each member about the rows that its bag left out. On the others it abstains. */
-  poll(
-    panel: Panel,
-    rows: Rows,
-    visit: (ballots: Ballots, start: number) => void,
-    blockSize: number,
-  ): void {
-    // Blocks begin on whole words of bits.
-    const size = Math.max(32, blockSize & ~31);
-    rows.forEachBlock(size, (block, start) => {
-      const keys = new Int32Array(this.#ofMember.length * block.count).fill(ABSTAIN);
-      this.#ofMember.forEach((bits, member) => {
-        clearAtBits(keys, member * block.count, bits.subarray(start >> 5, (start + size) >> 5));
-      });
-      visit(panel.poll(block, keys), start);
-    });
-  }
+/** It keeps one bit for each row and member. */
+export function leftOutOfBags({ bags, panel }: BaggedModel): LeftOut {
+  const ofAny = new Int32Array(Math.ceil(bags.rowCount / 32));
+  const ofMember = panel.members.map((_, member) => packZeros(drawBag(bags, member), ofAny));
+  return {
+    covers: (row) => (ofAny[row >> 5] >>> row) & 1,
+    poll(block, start): Ballots {
+      const keys = new Int32Array(ofMember.length * block.count).fill(ABSTAIN);
+      const words = [start >> 5, (start + block.count + 31) >> 5];
+      ofMember.forEach((bits, at) => clearAtBits(keys, at * block.count, bits.subarray(...words)));
+      return panel.poll(block, keys);
+    },
+  };
+}
+
+/** Each member is a committee, and answers out of its own bags. */
+function leftOutOfMembers(panel: Panel, inner: readonly LeftOut[]): LeftOut {
+  const covers = (row: number): number => +inner.every((member) => member.covers(row));
+  return {
+    covers,
+    poll(block, start): Ballots {
+      const rowCount = block.count;
+      const classCount = panel.classes.length;
+      const keys = Int32Array.from({ length: inner.length * rowCount }, (_, cell) =>
+        covers(start + (cell % rowCount)) ? cell % rowCount : ABSTAIN,
+      );
+      const answers = (panel.members as Committee[]).map((member, at) =>
+        toAnswers(member.combine(inner[at].poll(block, start)), classCount),
+      );
+      const inputs = { rows: block, schema: panel.schema };
+      const weights = moderate(panel.weights);
+      return { rowCount, classCount, weights, boosted: false, keys, answers, inputs };
+    },
+  };
 }
 
 /** One bit for each entry of `repeats`, set where it is 0. The bits are also added to `union`. */

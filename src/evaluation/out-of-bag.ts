@@ -1,7 +1,7 @@
 import type { Features } from "../core/features.ts";
 import type { Label } from "../core/labels.ts";
 import { checkOptions } from "../core/options.ts";
-import type { BaggedModel } from "../ensembles/bagged-model.ts";
+import type { Committee } from "../ensembles/committee.ts";
 import {
   type MetricName,
   type MetricOptions,
@@ -28,7 +28,7 @@ export interface OutOfBag<T extends Label = Label> {
  * outOfBag(randomForestClassifier().fit(X, y), X, y).score;
  */
 export function outOfBag<T extends Label>(
-  model: BaggedModel<T>,
+  model: Committee<T>,
   X: Features,
   y: ArrayLike<T>,
   options: MetricOptions = {},

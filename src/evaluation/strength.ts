@@ -3,15 +3,12 @@ import { ABSTAIN, type Ballots, tallyVotes } from "../core/ballots.ts";
 import type { Features } from "../core/features.ts";
 import type { AnyCommittee } from "../core/join.ts";
 import type { Label } from "../core/labels.ts";
+import type { LearnerLike } from "../core/learner.ts";
 import { checkOptions } from "../core/options.ts";
+import type { Panel } from "../core/panel.ts";
 import { varianceOf } from "../core/squares.ts";
-import {
-  classifierTrial,
-  pollTrial,
-  type RowSource,
-  type TrialOptions,
-  trialRules,
-} from "./trial.ts";
+import { meanOverTrials, panelTrials, type TrialOptions, trialRules } from "./subject.ts";
+import { pollTrial, type RowSource, type Trial } from "./trial.ts";
 
 /** A row's margin is its true class's share of the votes, minus that of the best rival class. */
 export interface StrengthAndCorrelation {
@@ -35,20 +32,30 @@ interface MemberRecord {
 
 /**
  * Breiman's (2001) account of a forest's error: strong members lower it, and correlated ones raise
- * it. Pass a bagged model's training data for his out-of-bag estimates.
+ * it. Pass a bagged model's training data for his out-of-bag estimates. A learner is cross-validated.
  *
  * @example
  * const { strength, correlation, errorBound } = strengthAndCorrelation(forest, X, y);
  */
 export function strengthAndCorrelation<T extends Label>(
-  committee: AnyCommittee<T>,
+  committee: AnyCommittee<T> | LearnerLike,
   X: Features,
   y: ArrayLike<T>,
   options: TrialOptions = {},
 ): StrengthAndCorrelation {
   const owner = "strengthAndCorrelation";
   const checked = checkOptions(owner, options, trialRules());
-  const { panel, trial } = classifierTrial(owner, committee, { ...checked, X, y }, checked.on);
+  const trials = panelTrials(owner, committee, { ...checked, X, y });
+  const means = meanOverTrials(trials, ({ panel, trial }) => measureMargins(panel, trial));
+  const { strength, correlation } = means;
+  const errorBound = strength > 0 ? (correlation * (1 - strength ** 2)) / strength ** 2 : 1;
+  return { ...means, errorBound };
+}
+
+function measureMargins(
+  panel: Panel,
+  trial: Trial,
+): Omit<StrengthAndCorrelation, "source" | "errorBound"> {
   const margins = new Float64Array(trial.rows.count);
   const records = panel.members.map(() => ({ asked: 0, right: 0, rival: 0 }));
   pollTrial(trial, panel, (ballots, start) => {
@@ -72,13 +79,12 @@ export function strengthAndCorrelation<T extends Label>(
     deviation += weight * Math.sqrt(Math.max(variance, 0));
     error += weight * (1 - right / asked);
   });
-  const { weights, source } = trial;
+  const { weights } = trial;
   const strength = sum(margins.map((margin, row) => margin * weights[row])) / sum(weights);
   const spread = varianceOf({ ...trial, truth: margins });
   // Members whose margins never vary have nothing to correlate.
   const correlation = deviation > 0 ? spread / (deviation / voices) ** 2 : 0;
-  const errorBound = strength > 0 ? (correlation * (1 - strength ** 2)) / strength ** 2 : 1;
-  return { source, strength, correlation, errorBound, memberError: error / voices };
+  return { strength, correlation, memberError: error / voices };
 }
 
 /** Each row's wrong class with the most votes. It also writes the rows' `margins`. */

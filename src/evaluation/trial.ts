@@ -2,18 +2,17 @@ import { toModel } from "../core/adapter.ts";
 import type { Scores } from "../core/answers.ts";
 import { type Ballots, tallyVotes } from "../core/ballots.ts";
 import { TreemootError } from "../core/errors.ts";
-import { toPanel, type AnyCommittee } from "../core/join.ts";
+import { findTrainingRows } from "../core/fingerprint.ts";
 import type { LabelledRows } from "../core/labelled-rows.ts";
 import type { Label, Targets } from "../core/labels.ts";
 import { type Model, type ModelLike, scoreAll } from "../core/model.ts";
-import { oneOf, type Rules } from "../core/options.ts";
 import { Panel } from "../core/panel.ts";
 import { Rows } from "../core/rows.ts";
-import { BaggedModel, fingerprintOf } from "../ensembles/bagged-model.ts";
+import { BaggedModel } from "../ensembles/bagged-model.ts";
 import { areCertain } from "../ensembles/combiners/average.ts";
 import type { Combine } from "../ensembles/combiners/combiner.ts";
 import { Committee } from "../ensembles/committee.ts";
-import { LeftOut } from "./left-out.ts";
+import { findLeftOut, type LeftOut } from "./left-out.ts";
 import {
   alignTruth,
   blankScores,
@@ -22,7 +21,6 @@ import {
   placeScores,
   type Truth,
   type WeightOptions,
-  weightRules,
 } from "./metrics/outcomes.ts";
 
 /** Rows with their targets, and perhaps weights. */
@@ -31,24 +29,18 @@ export interface Examples<T extends Label = Label> extends LabelledRows<T>, Weig
 /**
  * How rows stand to a model. `"outOfBag"`: they are its training data, and each member is asked
  * only about those that its bag left out. `"heldOut"`: every member is asked about every row.
+ * `"crossValidation"`: each row was held out from a model that was fitted for its fold.
  */
-export type RowSource = "outOfBag" | "heldOut";
-
-export interface TrialOptions extends WeightOptions {
-  /** By default `"outOfBag"` for a bagged model given its own training data, and else `"heldOut"`. */
-  readonly on?: RowSource;
-}
+export type RowSource = "outOfBag" | "heldOut" | "crossValidation";
 
 /** Labelled rows on which to try a model. A row on which nobody may speak has weight 0. */
 export interface Trial<T extends Label = Label> extends Truth<T> {
   readonly source: RowSource;
   readonly rows: Rows;
+  /** As the user gave them. A fold has none. */
+  readonly targets?: Targets<T>;
   /** Present out of bag. */
   readonly leftOut?: LeftOut;
-}
-
-export function trialRules(): Rules<TrialOptions> {
-  return { on: oneOf(["outOfBag", "heldOut"]), ...weightRules() };
 }
 
 /** Checks rows and targets against the classes (none for regression) of what will be tried. */
@@ -71,27 +63,59 @@ export function openTrial<T extends Label>(
 ): Trial<T> {
   const trial = heldOutTrial(subject.classes, examples);
   if (on === "heldOut") return trial;
-  if (!(subject instanceof BaggedModel)) {
-    if (on === undefined) return trial;
-    throw new TreemootError(`${owner}: only bagging and forests have rows out of bag.`);
+  const leftOut = findLeftOut(subject, trial.rows, trial.targets);
+  if (leftOut) return outOfBagTrial(trial, leftOut);
+  const inOrder =
+    subject instanceof BaggedModel &&
+    `all ${subject.bags.rowCount} rows and targets that the model was trained on, in the same order`;
+  if (on === undefined) {
+    const orOutOfBag = inOrder ? ` To work out of bag, pass ${inOrder}.` : "";
+    checkHeldOut(owner, subject, trial, `${crossValidating(owner)}${orOutOfBag}`);
+    return trial;
   }
-  const { bags, schema, fingerprint, members } = subject;
-  const { rows, targets } = trial;
-  if (rows.count === bags.rowCount && fingerprintOf(rows, targets, schema) === fingerprint) {
-    return outOfBagTrial(trial, new LeftOut(bags, members.length));
-  }
-  if (on === undefined) return trial;
-  const found = rows.count === bags.rowCount ? "these differ from them" : `got ${rows.count} rows`;
   throw new TreemootError(
-    `${owner} needs the ${bags.rowCount} rows and targets that the model was trained on, ` +
-      `in the same order; ${found}.`,
+    inOrder
+      ? `${owner} needs ${inOrder}; these ${trial.rows.count} differ from them.`
+      : `${owner}: only bagging and forests, and votes among them, have rows out of bag. ${crossValidating(owner)}`,
   );
+}
+
+/** Refuses rows that `subject` was trained on. `advice` names the honest call. */
+export function checkHeldOut(
+  owner: string,
+  subject: Model | Panel,
+  { rows, targets, weights }: Trial,
+  advice: string,
+): void {
+  const models = subject instanceof Panel ? subject.members : [subject];
+  const found = targets && findTrainingRows(models, { rows, targets, weights });
+  if (!found) return;
+  throw new TreemootError(
+    `${owner}: these ${found === "all" ? "are the" : "include"} rows that the model was trained on, ` +
+      `so the result would flatter it. ${advice}`,
+  );
+}
+
+function crossValidating(owner: string): string {
+  const calls: Record<string, string> = {
+    outOfBag: "crossValidate(learner, X, y)",
+    errorCurve: "errorCurve(learner, { train: { X, y } })",
+  };
+  const call = calls[owner] ?? `${owner}(learner, X, y)`;
+  return `Pass the learner to cross-validate, as in ${call}, or use rows that the model never saw.`;
 }
 
 export function outOfBagTrial<T extends Label>(trial: Trial<T>, leftOut: LeftOut): Trial<T> {
   const weights = trial.weights.slice();
   for (let row = 0; row < weights.length; row++) weights[row] *= leftOut.covers(row);
   return { ...trial, source: "outOfBag", leftOut, weights };
+}
+
+/** A fold's trial, for a model that may know fewer `classes` than the data that it was cut from. */
+export function withClasses<T extends Label>(trial: Trial<T>, classes: readonly T[]): Trial<T> {
+  const task = classes.length > 0 ? "classification" : "regression";
+  const targets = { task, classes: trial.classes, values: trial.truth } as const;
+  return { ...trial, ...alignTruth(targets, classes, undefined), weights: trial.weights };
 }
 
 export function hasRows({ weights }: Truth): boolean {
@@ -109,23 +133,8 @@ export function startTrial<T extends Label>(
   if (hasRows(trial)) return trial;
   throw new TreemootError(
     `${owner}: no row was left out of any bag. Train with bootstrap: true or a sampleFraction ` +
-      "below 1, or use held-out rows.",
+      `below 1. ${crossValidating(owner)}`,
   );
-}
-
-/** The panel of a committee of classifiers, ours or a user's own, and a trial for it. */
-export function classifierTrial<T extends Label>(
-  owner: string,
-  committee: AnyCommittee<T>,
-  examples: Examples<T>,
-  on: RowSource | undefined,
-): { panel: Panel<T>; trial: Trial<T> } {
-  const panel = toPanel(owner, committee);
-  if (panel.classes.length === 0) {
-    throw new TreemootError(`${owner} needs a committee of classifiers, but these are regressors.`);
-  }
-  const subject = committee instanceof Committee ? (committee as Committee<T>) : panel;
-  return { panel, trial: startTrial(owner, subject, examples, on) };
 }
 
 export function adoptModel<T extends Label>(owner: string, model: ModelLike<T>): Model<T> {
@@ -139,8 +148,10 @@ export function pollTrial(
   visit: (ballots: Ballots, start: number) => void,
   blockSize: number = panel.blockSize,
 ): void {
-  if (leftOut) leftOut.poll(panel, rows, visit, blockSize);
-  else rows.forEachBlock(blockSize, (block, start) => visit(panel.poll(block), start));
+  // Out of bag, blocks begin on whole words of bits.
+  rows.forEachBlock(leftOut ? Math.max(32, blockSize & ~31) : blockSize, (block, start) =>
+    visit(leftOut ? leftOut.poll(block, start) : panel.poll(block), start),
+  );
 }
 
 /** The outcomes under each of `combines`, from one poll. */

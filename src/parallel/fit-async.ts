@@ -2,6 +2,7 @@ import { learnerRule } from "../core/adapter.ts";
 import { allocatePrivately } from "../core/arrays.ts";
 import { Dataset } from "../core/dataset.ts";
 import type { Features } from "../core/features.ts";
+import { markTrainingRows } from "../core/fingerprint.ts";
 import type { Label } from "../core/labels.ts";
 import {
   type AnyFamily,
@@ -96,7 +97,8 @@ async function fitBuiltIn(
   const blueprint = toBlueprint(name, { ...learner.options, combiner: undefined });
   const encodings = blueprint && encodingsOf(blueprint);
   if (!blueprint || !(recipe instanceof BaggingRecipe) || options.workers === 0) {
-    return pacer.run(learner.train(snapshot(given, encodings), whole));
+    const data = snapshot(given, encodings);
+    return markTrainingRows(await pacer.run(learner.train(data, whole)), data, whole);
   }
 
   const crew = new Crew(options.workers);
@@ -109,7 +111,7 @@ async function fitBuiltIn(
     const sample = { ...whole, weights: copyNumbers(whole.weights, allocate) };
     const model = await new BaggedFit({ recipe, blueprint, data, sample, pacer, crew }).run();
     Object.freeze(model);
-    return model;
+    return markTrainingRows(model, data, sample);
   } finally {
     await crew.stop();
   }

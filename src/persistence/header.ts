@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { checkPart } from "../base-learners/check-parts.ts";
 import { TreemootError } from "../core/errors.ts";
+import type { Fingerprint } from "../core/fingerprint.ts";
 import { compareLabels, isLabel, type Label } from "../core/labels.ts";
 import { Schema } from "../core/schema.ts";
 import type { Scaling } from "../trees/combination.ts";
@@ -12,6 +13,7 @@ export interface Header {
   readonly scalings: readonly StoredScaling[];
   /** Combiners, and what `saveModel` made of users' own models. */
   readonly values: readonly unknown[];
+  readonly fingerprints?: readonly Fingerprint[];
   readonly metadata?: unknown;
 }
 
@@ -35,6 +37,16 @@ function headerSchema(): v.GenericSchema<Header> {
     schemas: v.array(v.pipe(v.array(column), v.nonEmpty(), v.check(areNamesSound))),
     scalings: v.array(v.array(v.nullable(v.strictTuple([finite, finite])))),
     values: v.array(v.unknown()),
+    fingerprints: v.optional(
+      v.array(
+        v.strictObject({
+          rowCount: finite,
+          sum: finite,
+          witnesses: v.array(finite),
+          twinRate: finite,
+        }),
+      ),
+    ),
     metadata: v.optional(v.unknown()),
   });
 }

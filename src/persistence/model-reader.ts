@@ -1,6 +1,7 @@
 import { checkPart } from "../base-learners/check-parts.ts";
 import { remember } from "../core/dataset.ts";
 import { TreemootError } from "../core/errors.ts";
+import { fingerprints } from "../core/fingerprint.ts";
 import type { Model, ModelLike } from "../core/model.ts";
 import type { Schema } from "../core/schema.ts";
 import { TreeBuilder } from "../trees/builder.ts";
@@ -56,7 +57,10 @@ export class ModelReader {
     const kind = body.choice("kinds", this.#kinds);
     const classes = body.choice("classes", this.#header.classes);
     const schema = body.choice("columns", this.#schemas);
+    const { fingerprints: stored = [] } = this.#header;
+    const place = this.isFormat1 ? 0 : body.below("fingerprints", stored.length + 1);
     const model = kind.read({ classes, schema }, this);
+    if (place > 0) fingerprints.set(model, stored[place - 1]);
     checkPart("kinds", model.kind === kind.name);
     checkPart("columns", model.schema === schema);
     if (--this.#depth === 0) checkPart("lengths", body.remaining === 0);

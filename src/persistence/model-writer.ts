@@ -1,5 +1,6 @@
 import { remember } from "../core/dataset.ts";
 import { show, TreemootError } from "../core/errors.ts";
+import { fingerprints } from "../core/fingerprint.ts";
 import type { Model, ModelLike } from "../core/model.ts";
 import type { Scaling } from "../trees/combination.ts";
 import { ByteWriter } from "./byte-writer.ts";
@@ -36,6 +37,7 @@ export class ModelWriter {
   readonly #schemas = new Pool();
   readonly #scalings = new Pool();
   readonly #values = new Pool();
+  readonly #fingerprints = new Pool();
   readonly #kinds = modelKinds();
   #depth = 0;
 
@@ -51,6 +53,8 @@ export class ModelWriter {
     this.body.count(code);
     this.body.count(this.#classes.placeOf(model.classes));
     this.body.count(model.schema ? 1 + this.#schemas.placeOf(model.schema, storeSchema) : 0);
+    const fingerprint = fingerprints.get(model);
+    this.body.count(fingerprint ? 1 + this.#fingerprints.placeOf(fingerprint) : 0);
     this.#kinds[code].write(model, this);
     this.#depth--;
   }
@@ -70,6 +74,7 @@ export class ModelWriter {
       `"schemas":${this.#schemas}`,
       `"scalings":${this.#scalings}`,
       `"values":${this.#values}`,
+      `"fingerprints":${this.#fingerprints}`,
     ];
     if (metadata !== undefined)
       fields.push(`"metadata":${toJson(metadata, "serialize: metadata")}`);

@@ -18,12 +18,13 @@ export function plotErrorCurve(curves: OneOrNamed<ErrorCurve>, options: LineOpti
   const named = namedResults<ErrorCurve>("plotErrorCurve", curves, "loss", "errorCurve");
   for (const [, curve] of named) checkResult("plotErrorCurve", curve, "points", "errorCurve");
   const series = named.flatMap(([name, { points }]) =>
-    (["outOfBag", "test"] as const)
-      .filter((rows) => points.some((point) => point[rows] !== null))
+    (["outOfBag", "test", "train"] as const)
+      .filter((rows) => points.some((point) => typeof point[rows] === "number"))
       .map((rows) => ({
-        name: (name && `${name}, `) + (rows === "test" ? "test" : "out of bag"),
+        name:
+          (name && `${name}, `) + { outOfBag: "out of bag", test: "test", train: "training" }[rows],
         x: points.map(({ members }) => members),
-        y: points.map((point) => point[rows]),
+        y: points.map((point) => point[rows] ?? null),
       })),
   );
   const loss = sharedLoss("plotErrorCurve", named);

@@ -7,10 +7,12 @@ import {
   isList,
   isRecord,
   listOf,
+  oneOf,
   positiveNumber,
+  type Rule,
   satisfying,
 } from "../../core/options.ts";
-import type { Combine } from "./combiner.ts";
+import { type Combine, type Combiner, NAMED, type NamedCombiner } from "./combiner.ts";
 import { type MadeCombiner, makeCombiner, rounded } from "./made.ts";
 import { softmaxOfSays } from "./majority.ts";
 import { electLargest } from "./ties.ts";
@@ -19,6 +21,8 @@ export interface ClassThresholdsOptions {
   /** A number above 0 for every class: by label, or as an array in the order of `classes`. */
   readonly thresholds:
     ArrayLike<number> | Readonly<Record<string, number>> | ReadonlyMap<Label, number>;
+  /** The rule that merges the members' probabilities. By default their average, or boosting's softmax. */
+  readonly of?: NamedCombiner;
 }
 
 export interface ClassThresholds extends MadeCombiner {
@@ -26,9 +30,10 @@ export interface ClassThresholds extends MadeCombiner {
   /** The class of each threshold; `null` where they follow the order of the model's `classes`. */
   readonly labels: readonly Label[] | null;
   readonly thresholds: readonly number[];
+  readonly of?: NamedCombiner;
 }
 
-type Settings = Pick<ClassThresholds, "labels" | "thresholds">;
+type Settings = Pick<ClassThresholds, "labels" | "thresholds" | "of">;
 
 /**
  * Threshold moving for any number of classes: the largest probability ÷ threshold wins. Lowering a
@@ -42,9 +47,10 @@ export function classThresholds(options: ClassThresholdsOptions): ClassThreshold
     "an array of numbers, or a record or map from labels to numbers",
     (value) => isList(value) || isRecord(value),
   );
-  const given = checkOptions("classThresholds", options, { thresholds: table }, [
+  const rules = { thresholds: table, of: sourceRule() };
+  const { thresholds: given, ...rest } = checkOptions("classThresholds", options, rules, [
     "thresholds",
-  ]).thresholds;
+  ]);
   const entries: [Label, number][] = given instanceof Map ? [...given] : Object.entries(given);
   for (const [label, threshold] of entries) {
     checkValue("classThresholds: each key of thresholds", label, satisfying("a label", isLabel));
@@ -53,6 +59,7 @@ export function classThresholds(options: ClassThresholdsOptions): ClassThreshold
   return classThresholdsFrom({
     labels: isList(given) ? null : entries.map(([label]) => label),
     thresholds: entries.map(([, threshold]) => threshold),
+    ...rest,
   });
 }
 
@@ -62,6 +69,7 @@ export function classThresholdsFrom(given: object): ClassThresholds {
   const rules = {
     labels: satisfying("class labels", (value) => value === null || areLabels(value)),
     thresholds: listOf(positiveNumber()),
+    of: sourceRule(),
   };
   const settings = checkOptions("classThresholds", given as Settings, rules, [
     "labels",
@@ -74,15 +82,31 @@ export function classThresholdsFrom(given: object): ClassThresholds {
   );
 }
 
-/** Rows × classes: what `classThresholds` divides. The average, or boosting's softmax of says. */
-export function ownProbabilities(ballots: Ballots): Float64Array {
-  return ballots.boosted ? softmaxOfSays(tallyVotes(ballots), ballots) : meanProbabilities(ballots);
+function sourceRule(): Rule {
+  return oneOf(["majority", "average", "mean", "product", "min", "max", "median"]);
+}
+
+/** Whether `combiner` only decides on probabilities, and leaves them as they are. */
+export function movesThresholds(combiner: Combiner): boolean {
+  if (typeof combiner !== "object") return false;
+  return (
+    combiner?.kind === "classThresholds" ||
+    (combiner?.kind === "sumThreshold" && combiner.of === "probabilities")
+  );
+}
+
+/** Rows × classes: what `classThresholds` divides. */
+export function probabilitiesOf(ballots: Ballots, of: NamedCombiner | undefined): Float64Array {
+  const { boosted, weights } = ballots;
+  // A lone model has nothing to merge, and keeps its own probabilities.
+  if (of && (boosted || weights.length > 1)) return NAMED[of](ballots).values;
+  return boosted ? softmaxOfSays(tallyVotes(ballots), ballots) : meanProbabilities(ballots);
 }
 
 function resolve(rule: Settings, classes: readonly Label[]): Combine {
   const divisors = inClassOrder(rule, classes);
   return (ballots) => {
-    const values = ownProbabilities(ballots);
+    const values = probabilitiesOf(ballots, rule.of);
     const ratios = new Float64Array(values.length);
     for (let start = 0; start < values.length; start += divisors.length) {
       for (let label = 0; label < divisors.length; label++) {

@@ -29,7 +29,7 @@ export type Combiner = NamedCombiner | Majority | SumThreshold | ClassThresholds
 /** A combiner, ready to run. A row on which every member abstains may get any score. */
 export type Combine = (ballots: Ballots) => Scores;
 
-const NAMED: Readonly<Record<NamedCombiner, Combine>> = {
+export const NAMED: Readonly<Record<NamedCombiner, Combine>> = {
   majority: majorityVote,
   average,
   mean: average,

@@ -8,8 +8,9 @@ import type { Panel } from "../../core/panel.ts";
 import type { Rows } from "../../core/rows.ts";
 import type { Schema } from "../../core/schema.ts";
 import { average } from "../combiners/average.ts";
+import { movesThresholds } from "../combiners/class-thresholds.ts";
 import type { Combiner } from "../combiners/combiner.ts";
-import { Committee } from "../committee.ts";
+import { Committee, committee } from "../committee.ts";
 import { MetaTable } from "./meta-table.ts";
 
 /** A committee whose answers `finalModel` merges, in place of its `combiner`. */
@@ -40,6 +41,13 @@ export class StackedModel<T extends Label = Label> extends Committee<T> {
     }
   }
 
+  /** Thresholds apply to the stack's own probabilities. Any other combiner replaces the final model. */
+  override withCombiner(combiner: Combiner): this {
+    return movesThresholds(combiner)
+      ? (committee([this], { combiner }) as this)
+      : super.withCombiner(combiner);
+  }
+
   /** The final model needs every member, so a stack can only be cut after `withCombiner`. */
   override take(count: number): this {
     if (count === this.members.length) return this;
@@ -68,7 +76,7 @@ export class StackedModel<T extends Label = Label> extends Committee<T> {
   }
 }
 
-/** A fitted stack. Under a combiner its members are a plain committee, with no final model. */
+/** A fitted stack. Under a combiner it is a plain committee. */
 export type Stack<T extends Label = Label> = {
   withCombiner(combiner: Combiner): Committee<T>;
 } & StackedModel<T>;

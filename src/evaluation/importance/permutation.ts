@@ -1,12 +1,15 @@
 import { positiveIndices, range, sum } from "../../core/arrays.ts";
+import { remember } from "../../core/dataset.ts";
 import type { Features } from "../../core/features.ts";
-import type { Label } from "../../core/labels.ts";
-import type { ModelLike } from "../../core/model.ts";
-import { anySeed, checkOptions, wholeNumber } from "../../core/options.ts";
+import type { Label, Task } from "../../core/labels.ts";
+import type { LearnerLike } from "../../core/learner.ts";
+import type { Model, ModelLike } from "../../core/model.ts";
+import { checkOptions, oneOf, wholeNumber } from "../../core/options.ts";
 import { deriveSeed, Random, shuffleItems } from "../../core/random.ts";
 import { Rows } from "../../core/rows.ts";
 import { sampleVariance } from "../../core/squares.ts";
 import { nameOf } from "../../core/schema.ts";
+import { statedTask } from "../experiment.ts";
 import {
   type MetricName,
   type MetricOptions,
@@ -14,14 +17,8 @@ import {
   resolveMetric,
   undefinedMetric,
 } from "../metrics/metric.ts";
-import {
-  adoptModel,
-  type RowSource,
-  runTrial,
-  startTrial,
-  type TrialOptions,
-  trialRules,
-} from "../trial.ts";
+import { modelTrials, type TrialOptions, trialRules } from "../subject.ts";
+import { type RowSource, runTrial, type Trial } from "../trial.ts";
 import { forestDrops } from "./forest-drops.ts";
 import { type Importance, rankImportances } from "./result.ts";
 import { columnsToShuffle, editableCopy } from "./shuffled-rows.ts";
@@ -29,8 +26,8 @@ import { columnsToShuffle, editableCopy } from "./shuffled-rows.ts";
 export interface PermutationImportanceOptions extends MetricOptions, TrialOptions {
   /** How many times each column is shuffled. Default 5, at most 1,000. */
   readonly repeats?: number;
-  /** Default 0. */
-  readonly seed?: number;
+  /** For a user's own learner, where neither `metric` nor `y` tells. */
+  readonly task?: Task;
 }
 
 export interface PermutationImportance {
@@ -46,13 +43,14 @@ const MOST_REPEATS = 1000;
 
 /**
  * How much worse a model does when one column's values are shuffled among the rows. Pass a bagged
- * model its training data, which is then used out of bag, or pass any model rows that it never saw.
+ * model its training data, which is then used out of bag; any model rows that it never saw; or a
+ * learner, which is cross-validated.
  *
  * @example
  * permutationImportance(forest, X, y).importances.slice(0, 5);
  */
 export function permutationImportance<T extends Label>(
-  model: ModelLike<T>,
+  subject: ModelLike<T> | LearnerLike,
   X: Features,
   y: ArrayLike<T>,
   options: PermutationImportanceOptions = {},
@@ -62,15 +60,47 @@ export function permutationImportance<T extends Label>(
     ...metricRules(),
     ...trialRules(),
     repeats: wholeNumber(1, MOST_REPEATS),
-    seed: anySeed(),
+    task: oneOf(["classification", "regression"]),
   });
-  const { repeats = 5, seed = 0 } = checked;
-  const ours = adoptModel(owner, model);
-  const trial = startTrial(owner, ours, { ...checked, X, y }, checked.on);
-  const metric = resolveMetric(checked, trial);
+  const setting = { ...checked, X, y, task: statedTask(checked) };
+  const tried = Array.from(modelTrials(owner, subject, setting), ({ model, trial }) =>
+    shuffleColumns(model, trial, checked),
+  );
+  const { metric, source } = tried[0];
+  const scored = tried.filter(({ baseline }) => !Number.isNaN(baseline));
+  if (scored.length === 0) throw undefinedMetric(metric);
+
+  // By name, since a user's model is shuffled in the columns that its fold's records have.
+  const totals = new Map<string, Float64Array>();
+  let baseline = 0;
+  for (const fold of scored) {
+    baseline += fold.baseline / scored.length;
+    for (const [name, drops] of fold.drops) {
+      const total = remember(totals, name, () => new Float64Array(drops.length));
+      drops.forEach((drop, repeat) => (total[repeat] += drop / scored.length));
+    }
+  }
+  const importances = Array.from(totals, ([name, drops], column) => ({
+    column,
+    name,
+    importance: sum(drops) / drops.length,
+    deviation: Math.sqrt(sampleVariance(drops)),
+  }));
+  return { metric, source, baseline, importances: rankImportances(importances) };
+}
+
+/** For each column by name, how much each shuffle worsens the metric on one trial. */
+function shuffleColumns(
+  ours: Model,
+  trial: Trial,
+  options: PermutationImportanceOptions,
+): Omit<PermutationImportance, "importances"> & { drops: [string, Float64Array][] } {
+  const { repeats = 5, seed = 0 } = options;
+  const metric = resolveMetric(options, trial);
   const outcomes = runTrial(trial, ours);
   const baseline = metric.measure(outcomes);
-  if (Number.isNaN(baseline)) throw undefinedMetric(metric.name);
+  const unshuffled = { metric: metric.name, source: trial.source, baseline };
+  if (Number.isNaN(baseline)) return { ...unshuffled, drops: [] };
 
   // Every column gets the same shuffles, so that their differences are not down to luck.
   const shuffles = Array.from({ length: repeats }, (_, repeat) => {
@@ -95,12 +125,6 @@ export function permutationImportance<T extends Label>(
       return drops;
     });
   };
-  const importances = (shortcut ?? dropsByPredicting()).map((drops, column) => ({
-    column,
-    name: nameOf(schema, column),
-    importance: sum(drops) / repeats,
-    deviation: Math.sqrt(sampleVariance(drops)),
-  }));
-  const { source } = trial;
-  return { metric: metric.name, source, baseline, importances: rankImportances(importances) };
+  const drops = shortcut ?? dropsByPredicting();
+  return { ...unshuffled, drops: drops.map((own, column) => [nameOf(schema, column), own]) };
 }

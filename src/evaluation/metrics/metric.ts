@@ -71,6 +71,8 @@ const METRICS: Record<MetricName, Definition> = {
 export interface Metric extends Pick<Definition, "bounds"> {
   readonly name: MetricName;
   readonly higherIsBetter: boolean;
+  /** Whether each class has its own part in the score, however few its rows. */
+  readonly isByClass: boolean;
   /** NaN where the rows do not define it. */
   measure(outcomes: Outcomes): number;
   /** The same from a tally, for a metric that needs no more. */
@@ -100,6 +102,7 @@ export function resolveMetric(options: MetricOptions, truth: Truth): Metric {
     name,
     bounds,
     higherIsBetter,
+    isByClass: ofTally !== undefined && name !== "accuracy",
     measure: (outcomes) => measure(outcomes, positive),
     ofTally: ofTally && ((tally): number => ofTally(tally, positive)),
   };

@@ -8,6 +8,7 @@ import {
   isLabel,
   type Label,
   positionsOf,
+  sortedLabels,
   type Targets,
   type Task,
 } from "../../core/labels.ts";
@@ -106,15 +107,28 @@ export function placeScores(all: Scores, block: Scores, start: number): void {
   all.votes.set(block.votes, start);
 }
 
-/** Copies row `index` of `part` to row `rows[index]` of `all`. */
-export function scatterScores(all: Scores, part: Scores, rows: Int32Array): void {
-  const width = part.values.length / rows.length;
-  for (let index = 0; index < rows.length; index++) {
-    if (all.votes.length > 0) all.votes[rows[index]] = part.votes[index];
-    for (let column = 0; column < width; column++) {
-      all.values[rows[index] * width + column] = part.values[index * width + column];
+/** The rows of all `parts`, one after another. Their models may know different classes. */
+export function joinOutcomes<T extends Label>(parts: readonly Outcomes<T>[]): Outcomes<T> {
+  if (parts.length === 1) return parts[0];
+  const classes = sortedLabels(parts.flatMap((part) => part.classes));
+  const positions = positionsOf(classes);
+  const width = classes.length;
+  const rowCount = parts.reduce((count, { truth }) => count + truth.length, 0);
+  const [truth, weights] = [new Float64Array(rowCount), new Float64Array(rowCount)];
+  const { values, votes } = blankScores({ classes, width, truth, weights });
+  let row = 0;
+  for (const part of parts) {
+    const places = part.classes.map((label) => positions.get(label) as number);
+    weights.set(part.weights, row);
+    for (let own = 0; own < part.truth.length; own++, row++) {
+      truth[row] = places[part.truth[own]];
+      votes[row] = places[part.votes[own]];
+      for (let label = 0; label < part.width; label++) {
+        values[row * width + places[label]] = part.values[own * part.width + label];
+      }
     }
   }
+  return { classes, width, truth, weights, values, votes };
 }
 
 /** The truth of the rows at `rows`. */

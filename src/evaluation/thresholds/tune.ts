@@ -1,10 +1,10 @@
-import { NO_INDICES, type Scores } from "../../core/answers.ts";
+import { NO_INDICES } from "../../core/answers.ts";
 import { softmaxRows, sum } from "../../core/arrays.ts";
-import type { Ballots } from "../../core/ballots.ts";
 import { showList, TreemootError } from "../../core/errors.ts";
 import type { Features } from "../../core/features.ts";
 import type { Label } from "../../core/labels.ts";
-import type { ModelLike } from "../../core/model.ts";
+import type { LearnerLike } from "../../core/learner.ts";
+import type { Model, ModelLike } from "../../core/model.ts";
 import {
   checkOptions,
   isList,
@@ -16,8 +16,9 @@ import {
 import {
   type ClassThresholds,
   classThresholds,
-  ownProbabilities,
+  probabilitiesOf,
 } from "../../ensembles/combiners/class-thresholds.ts";
+import type { Combiner, NamedCombiner } from "../../ensembles/combiners/combiner.ts";
 import { type SumThreshold, sumThreshold } from "../../ensembles/combiners/sum-threshold.ts";
 import { Committee } from "../../ensembles/committee.ts";
 import {
@@ -28,15 +29,9 @@ import {
   probabilityRules,
   scoreOutcomes,
 } from "../metrics/inputs.ts";
-import { type Outcomes, positiveOf } from "../metrics/outcomes.ts";
-import {
-  adoptModel,
-  combineTrial,
-  runTrial,
-  startTrial,
-  type TrialOptions,
-  trialRules,
-} from "../trial.ts";
+import { joinOutcomes, type Outcomes, positiveOf } from "../metrics/outcomes.ts";
+import { modelTrials, type TrialOptions, trialRules } from "../subject.ts";
+import { combineTrial, runTrial, type Trial } from "../trial.ts";
 import { type Goal, ThresholdSearch } from "./search.ts";
 
 /** What thresholds are chosen for: a metric or a cost matrix, not both. */
@@ -60,14 +55,15 @@ function goalRules(): Rules<ThresholdGoal> {
 }
 
 /**
- * Chooses the thresholds that do best on out-of-bag rows (a bagged model with its training data) or
- * on validation rows (any classifier with rows that it never saw), and returns them as a combiner.
+ * Chooses the thresholds that do best on a classifier's own probabilities, and returns them as a
+ * combiner. Pass a bagged model its training data, which is then used out of bag; any model rows
+ * that it never saw; or a learner, which is cross-validated.
  *
  * @example
  * forest.withCombiner(tuneThresholds(forest, X, y, { metric: "f1" }));
  */
 export function tuneThresholds<T extends Label>(
-  model: ModelLike<T>,
+  subject: ModelLike<T> | LearnerLike,
   X: Features,
   y: ArrayLike<T>,
   options?: TuneThresholdsOptions,
@@ -79,7 +75,7 @@ export function tuneThresholds<T extends Label>(
   options?: TuneProbabilitiesOptions<T>,
 ): SumThreshold | ClassThresholds;
 export function tuneThresholds(
-  first: ModelLike | ArrayLike<Label>,
+  first: ModelLike | LearnerLike | ArrayLike<Label>,
   second: Features | Probabilities,
   third?: ArrayLike<Label> | TuneProbabilitiesOptions,
   options: TuneThresholdsOptions = {},
@@ -89,37 +85,63 @@ export function tuneThresholds(
     const rules = { ...goalRules(), ...probabilityRules() };
     const checked = checkOptions(owner, (third ?? {}) as TuneProbabilitiesOptions, rules);
     const outcomes = scoreOutcomes(first, second as Probabilities, checked, "probabilities");
-    return chooseThresholds(outcomes, checked, false);
+    return chooseThresholds(outcomes, checked, { isMean: false });
   }
   const checked = checkOptions(owner, options, { ...goalRules(), ...trialRules() });
-  const model = adoptModel(owner, first);
-  if (model.task === "regression") {
-    throw new TreemootError(`${owner} needs a classifier, but this model is a regressor.`);
-  }
-  const examples = { ...checked, X: second as Features, y: third as ArrayLike<Label> };
-  const trial = startTrial(owner, model, examples, checked.on);
-  if (!(model instanceof Committee)) return chooseThresholds(runTrial(trial, model), checked, true);
-  const [outcomes] = combineTrial(trial, model.panel, [thresholdInputs]);
-  return chooseThresholds(outcomes, checked, !model.panel.boosted);
+  const examples = { X: second as Features, y: third as ArrayLike<Label> };
+  const trials = modelTrials(owner, first, { ...checked, ...examples, task: "classification" });
+  const parts = Array.from(trials, ({ model, trial }) => {
+    if (model.task === "regression") {
+      throw new TreemootError(`${owner} needs a classifier, but this model is a regressor.`);
+    }
+    return { outcomes: probabilitiesOn(trial, model), merging: mergingOf(model) };
+  });
+  const outcomes = joinOutcomes(parts.map((part) => part.outcomes));
+  return chooseThresholds(outcomes, checked, parts[0].merging);
+}
+
+/** Where a model's probabilities come from, which a tuned combiner must repeat as it replaces its own. */
+interface Merging {
+  /** Whether they are the members' mean, which `sumThreshold` also reads. */
+  readonly isMean: boolean;
+  readonly of?: NamedCombiner;
+}
+
+export function mergingOf(model: Model): Merging {
+  if (!(model instanceof Committee)) return { isMean: true };
+  const of = ruleOf(model.combiner);
+  if (model.panel.boosted) return { isMean: false, ...(of !== "majority" && of && { of }) };
+  return !of || of === "average" || of === "mean" ? { isMean: true } : { isMean: false, of };
+}
+
+/** The named rule that gives the same probabilities. A user's function has none. */
+function ruleOf(combiner: Combiner): NamedCombiner | undefined {
+  if (typeof combiner === "function") return undefined;
+  if (typeof combiner === "string") return combiner;
+  if (combiner.kind === "classThresholds") return combiner.of;
+  return combiner.kind === "majority" || combiner.of === "votes" ? "majority" : "average";
 }
 
 /** The probabilities that a tuned combiner will compare with its thresholds. */
-export function thresholdInputs(ballots: Ballots): Scores {
-  return { values: ownProbabilities(ballots), votes: NO_INDICES };
+export function probabilitiesOn(trial: Trial, model: Model): Outcomes {
+  if (!(model instanceof Committee) || model.kind === "stacking") return runTrial(trial, model);
+  const { of } = mergingOf(model);
+  return combineTrial(trial, model.panel, [
+    (ballots) => ({ values: probabilitiesOf(ballots, of), votes: NO_INDICES }),
+  ])[0];
 }
 
-/** `areMeans` says that the probabilities are the members' mean, which `sumThreshold` also reads. */
 export function chooseThresholds(
   outcomes: Outcomes,
   options: ThresholdGoal,
-  areMeans: boolean,
+  { isMean, ...source }: Merging,
 ): SumThreshold | ClassThresholds {
   const { classes, width } = outcomes;
   const positive = positiveOf(outcomes, options.positive);
   const search = new ThresholdSearch(outcomes, goalOf(options, outcomes, positive));
   search.climb();
   const logs = search.logThresholds;
-  if (width === 2 && areMeans) {
+  if (width === 2 && isMean) {
     const of = "probabilities";
     // No finite odds overrule a unanimous committee, but a threshold of 1 does.
     const barred = [0, 1].find((label) => search.prefersAlways(1 - label));
@@ -132,7 +154,8 @@ export function chooseThresholds(
   }
   const shares = softmaxRows(logs, width).map((share) => Math.max(share, Number.MIN_VALUE));
   const known = classes.slice(0, width);
-  return classThresholds({ thresholds: new Map(known.map((label, at) => [label, shares[at]])) });
+  const thresholds = new Map(known.map((label, at) => [label, shares[at]]));
+  return classThresholds({ thresholds, ...source });
 }
 
 function goalOf({ metric, costs }: ThresholdGoal, outcomes: Outcomes, positive: number): Goal {

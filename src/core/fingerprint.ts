@@ -1,0 +1,128 @@
+// Lets a model recognise its training rows, in any order, without holding them. Each row is hashed
+// with its target. The sum of the hashes knows the whole table, and a few of the hashes, the
+// "witnesses", show when other rows include a part of it.
+import { positiveIndices } from "./arrays.ts";
+import { remember } from "./dataset.ts";
+import { hashText } from "./hash.ts";
+import type { Targets } from "./labels.ts";
+import type { Model } from "./model.ts";
+import type { Rows } from "./rows.ts";
+import type { Schema } from "./schema.ts";
+
+export interface Fingerprint {
+  readonly rowCount: number;
+  readonly sum: number;
+  /** The least hashes among those of the rows that occur once. */
+  readonly witnesses: readonly number[];
+  /** How often a fresh table of the same size is expected to hold a given witness's twin. */
+  readonly twinRate: number;
+}
+
+/** Labelled rows, such as a `Dataset`'s. */
+type Labelled = { readonly rows: Rows; readonly targets: Targets };
+/** Only rows of positive weight count. */
+type Weighted = { readonly weights: Float64Array };
+
+/** Models are frozen, and members are made before their table is hashed, so it is kept beside them. */
+export const fingerprints = /* @__PURE__ */ new WeakMap<Model, Fingerprint>();
+
+const WITNESSES = 32;
+/** Twins are counted among about this many rows: those with the least hashes. */
+const SURVEYED_ROWS = 1024;
+/** Witnesses are believed if chance would produce as many less than once in e¹⁴, about a million. */
+const LEAST_SURPRISE = 14;
+
+/** Gives `model`, or each of its members, the fingerprint of the rows that it was trained on. */
+export function markTrainingRows<M extends Model>(model: M, data: Labelled, sample: Weighted): M {
+  const made = new Map<Schema, Fingerprint>();
+  for (const reader of readersOf(model)) {
+    const { schema } = reader;
+    // A user's learner may hand back a model that was trained elsewhere.
+    if (!schema || fingerprints.has(reader)) continue;
+    const take = (): Fingerprint => toFingerprint(hashRows(data, sample, schema));
+    fingerprints.set(reader, remember(made, schema, take));
+  }
+  return model;
+}
+
+/** Whether `given` are just the rows that one of `models` was trained on, or include some of them. */
+export function findTrainingRows(
+  models: readonly Model[],
+  given: Labelled & Weighted,
+): "all" | "some" | undefined {
+  const hashed = new Map<Schema, Uint32Array>();
+  const checked = new Set<Fingerprint>();
+  for (const reader of models.flatMap(readersOf)) {
+    const { schema } = reader;
+    const fingerprint = fingerprints.get(reader);
+    if (!schema || !fingerprint || checked.has(fingerprint)) continue;
+    checked.add(fingerprint);
+    const hashes = remember(hashed, schema, () => hashRows(given, given, schema));
+    if (hashes.length === fingerprint.rowCount && sumOf(hashes) === fingerprint.sum) return "all";
+    if (hasWitnesses(hashes, fingerprint)) return "some";
+  }
+  return undefined;
+}
+
+/** The models that read the rows themselves. */
+function readersOf(model: Model): Model[] {
+  return "members" in model ? (model.members as Model[]).flatMap(readersOf) : [model];
+}
+
+function toFingerprint(hashes: Uint32Array): Fingerprint {
+  const limit = (2 ** 32 * SURVEYED_ROWS) / hashes.length;
+  const least = hashes.filter((hash) => hash < limit).sort();
+  const single = least.filter((hash, at) => hash !== least[at - 1] && hash !== least[at + 1]);
+  return {
+    rowCount: hashes.length,
+    sum: sumOf(hashes),
+    witnesses: Array.from(single.subarray(0, WITNESSES)),
+    // Good and Turing's estimate, on the high side: as if one more pair of twins had been seen.
+    twinRate: (least.length - single.length + 2) / (single.length + 1),
+  };
+}
+
+/** Held-out rows may equal training rows by chance, so it takes more witnesses than chance explains. */
+function hasWitnesses(hashes: Uint32Array, fingerprint: Fingerprint): boolean {
+  const { witnesses, twinRate, rowCount } = fingerprint;
+  const absent = new Set(witnesses);
+  const last = witnesses[witnesses.length - 1];
+  for (const hash of hashes) if (hash <= last) absent.delete(hash);
+  const found = witnesses.length - absent.size;
+  const chance = -Math.expm1((-twinRate * hashes.length) / rowCount);
+  const excess = (count: number, share: number): number =>
+    count && count * Math.log(count / (witnesses.length * share));
+  // Chernoff's bound on the binomial tail.
+  const surprise = excess(found, chance) + excess(absent.size, 1 - chance);
+  return found > Math.max(2, chance * witnesses.length) && surprise > LEAST_SURPRISE;
+}
+
+function sumOf(hashes: Uint32Array): number {
+  return hashes.reduce((total, hash) => (total + hash) >>> 0, 0);
+}
+
+/** A hash of each row of positive weight. All NaNs count as one value, and so do 0 and −0. */
+function hashRows({ rows, targets }: Labelled, { weights }: Weighted, schema: Schema): Uint32Array {
+  const table = rows.encoded(schema);
+  const [cellWords, targetWords] = [table, targets.values].map(
+    ({ buffer, byteOffset, length }) => new Int32Array(buffer, byteOffset, 2 * length),
+  );
+  const ofClass = targets.classes.map((label) => hashText(String(label)));
+  const { width } = schema;
+  return new Uint32Array(positiveIndices(weights)).map((row) => {
+    let hash =
+      ofClass.length > 0 ? ofClass[targets.values[row]] : mix(1, targets.values, targetWords, row);
+    for (let cell = row * width, end = cell + width; cell < end; cell++) {
+      hash = mix(hash, table, cellWords, cell);
+    }
+    hash = Math.imul(hash ^ (hash >>> 16), 0xc2b2ae35);
+    return hash ^ (hash >>> 16);
+  });
+}
+
+/** Folds `values[at]`, whose bits `words` views, into `hash`. */
+function mix(hash: number, values: Float64Array, words: Int32Array, at: number): number {
+  const value = values[at];
+  const bits = (words[2 * at + 1] + Math.imul(words[2 * at], 0x9e3779b1)) & (0 - +(value !== 0));
+  return Math.imul(hash ^ (hash >>> 15) ^ (value === value ? bits : 1), 0x85ebca6b);
+}

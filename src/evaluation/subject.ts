@@ -1,0 +1,124 @@
+// The diagnostics take a fitted model, which gets one trial, or a learner, which gets one a fold.
+import { CustomModel } from "../core/adapter.ts";
+import { sum } from "../core/arrays.ts";
+import { checkWeights, Dataset } from "../core/dataset.ts";
+import { TreemootError } from "../core/errors.ts";
+import { type Folds, foldsRule } from "../core/folds.ts";
+import { type AnyCommittee, toPanel } from "../core/join.ts";
+import type { Label, Task } from "../core/labels.ts";
+import type { LearnerLike } from "../core/learner.ts";
+import type { Model, ModelLike } from "../core/model.ts";
+import { anySeed, isRecord, oneOf, type Rules } from "../core/options.ts";
+import type { Panel } from "../core/panel.ts";
+import { originalOf, Rows } from "../core/rows.ts";
+import { finish } from "../core/training.ts";
+import { Committee } from "../ensembles/committee.ts";
+import { foldRounds, timedFit } from "./experiment.ts";
+import { type WeightOptions, weightRules } from "./metrics/outcomes.ts";
+import { adoptLearners } from "./task.ts";
+import {
+  adoptModel,
+  type Examples,
+  type RowSource,
+  startTrial,
+  type Trial,
+  withClasses,
+} from "./trial.ts";
+
+export interface TrialOptions extends WeightOptions {
+  /**
+   * For a model. By default its training rows are used out of bag or refused, and other rows are
+   * held out. `"heldOut"` skips that check.
+   */
+  readonly on?: "outOfBag" | "heldOut";
+  /** For a learner. Default 5: shuffled, and stratified for classification. */
+  readonly folds?: Folds;
+  /** Seeds any shuffle, and a learner that has no seed of its own. Default 0. */
+  readonly seed?: number;
+}
+
+export function trialRules(): Rules<TrialOptions> {
+  const on = oneOf(["outOfBag", "heldOut"]);
+  return { on, folds: foldsRule(), seed: anySeed(), ...weightRules() };
+}
+
+/** The rows, and the options that say how to use them. `task` is for a user's own learner. */
+type Setting<T extends Label> = Examples<T> & TrialOptions & { readonly task?: Task };
+
+export function isLearner(subject: unknown): subject is LearnerLike {
+  return isRecord(subject) && typeof subject.fit === "function" && !("predict" in subject);
+}
+
+/** Each model to try, with rows that it never saw. A fold's model is fitted when its turn comes. */
+export function* modelTrials<T extends Label>(
+  owner: string,
+  subject: ModelLike<T> | LearnerLike,
+  setting: Setting<T>,
+): Generator<{ model: Model<T>; trial: Trial<T> }> {
+  checkSetting(owner, subject, setting);
+  if (!isLearner(subject)) {
+    const model = adoptModel(owner, subject);
+    yield { model, trial: startTrial(owner, model, setting, setting.on) };
+    return;
+  }
+  const { X, y, sampleWeight, folds = 5, seed = 0, task } = setting;
+  const [learner] = adoptLearners([[`${owner}: the learner`, subject]], y, task);
+  const data = Dataset.from(X, y, learner.task);
+  const weights = checkWeights("sampleWeight", sampleWeight, data.rows.count);
+  for (const { start } of foldRounds(folds, data, { weights, seed })) {
+    const { sample, trial } = start();
+    const { model } = finish(timedFit(learner, data, sample));
+    const tested = {
+      ...withClasses(trial, model.classes),
+      rows: Rows.from(originalOf(trial.rows)),
+    };
+    yield { model, trial: { ...tested, source: "crossValidation" } };
+  }
+}
+
+/** As `modelTrials`, for committees of classifiers: ours, or a user's own. */
+export function* panelTrials<T extends Label>(
+  owner: string,
+  subject: AnyCommittee<T> | LearnerLike,
+  setting: Setting<T>,
+): Generator<{ panel: Panel<T>; trial: Trial<T> }> {
+  const classifiersOf = (committee: unknown): Panel<T> => {
+    const panel = toPanel(owner, committee as AnyCommittee<T>);
+    if (panel.classes.length > 0) return panel;
+    throw new TreemootError(`${owner} needs a committee of classifiers, but these are regressors.`);
+  };
+  if (isLearner(subject)) {
+    const folds = modelTrials(owner, subject, { ...setting, task: "classification" });
+    for (const { model, trial } of folds) {
+      yield { panel: classifiersOf(model instanceof CustomModel ? model.inner : model), trial };
+    }
+    return;
+  }
+  checkSetting(owner, subject, setting);
+  const panel = classifiersOf(subject);
+  const tried = subject instanceof Committee ? (subject as Committee<T>) : panel;
+  yield { panel, trial: startTrial(owner, tried, setting, setting.on) };
+}
+
+function checkSetting(owner: string, subject: unknown, { on, folds }: TrialOptions): void {
+  if (isLearner(subject) ? on === undefined : folds === undefined) return;
+  const [option, needed] = isLearner(subject) ? ["on", "fitted model"] : ["folds", "learner"];
+  throw new TreemootError(`${owner}: ${option} needs a ${needed} as the first argument.`);
+}
+
+/** The mean of each of the numbers that the trials gave, by the weight of their rows. */
+export function meanOverTrials<Tried extends { trial: Trial }, Key extends string>(
+  trials: Iterable<Tried>,
+  measure: (tried: Tried) => Record<Key, number>,
+): { source: RowSource } & Record<Key, number> {
+  const results = Array.from(trials, (tried) => {
+    const { source, weights } = tried.trial;
+    return { source, weight: sum(weights), measures: measure(tried) };
+  });
+  const total = results.reduce((all, { weight }) => all + weight, 0);
+  const means = {} as Record<Key, number>;
+  for (const { weight, measures } of results) {
+    for (const key in measures) means[key] = (means[key] ?? 0) + (weight / total) * measures[key];
+  }
+  return { source: results[0].source, ...means };
+}
