@@ -229,7 +229,8 @@ describe("compare", () => {
 
   test("reports an AdaBoost that is no better than chance, and shows the rest", async () => {
     const xor = file("xor.csv", `a,b,y\n${"0,0,n\n0,1,y\n1,0,y\n1,1,n\n".repeat(3)}`);
-    const args = ["compare", xor, "--test", xor, "--max-depth", "1", "--trees", "3"];
+    const fresh = file("fresh-xor.csv", "a,b,y\n0,2,y\n2,2,n\n");
+    const args = ["compare", xor, "--test", fresh, "--max-depth", "1", "--trees", "3"];
     const { code, out } = await treemoot(args);
     expect(code).toBe(0);
     expect(out).toMatch(/Forest-RC[^]*Left out AdaBoost: the first member[^]*Raise\s+--max-depth/);

@@ -87,7 +87,7 @@ const flagged = Array.from({ length: 40 }, (_, row) => ({ idle: 0, flag: row % 2
 const flags = flagged.map((_, row) => row % 2);
 const mattering = (model, X) =>
   tm
-    .permutationImportance(model, X, flags)
+    .permutationImportance(model, X, flags, { on: "heldOut" })
     .importances.map(({ name, importance }) => [name, importance > 0]);
 
 test("a vote's columns are its members', whatever else the records hold", () => {

@@ -30,7 +30,11 @@ export function gallery(text: string): Record<string, plot.Chart> {
     thresholds: plot.plotThresholds(moot.thresholdCurve(y, probabilities)),
     roc: plot.plotRoc(moot.rocCurve(y, probabilities)),
     biasVariance: plot.plotBiasVariance({
-      [text]: moot.biasVariance(learner, { train: rows, test: rows, rounds: 3 }),
+      [text]: moot.biasVariance(learner, {
+        train: rows,
+        test: { X, y: y.toReversed() },
+        rounds: 3,
+      }),
     }),
     learning: plot.plotLearningCurves(
       moot.simulateLabelling({

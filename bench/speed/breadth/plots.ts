@@ -45,12 +45,14 @@ export const chartsOfItems: Group = {
     const { X, y } = test;
     const tree = moot.decisionTreeClassifier();
     const forest = moot.randomForestClassifier({ nEstimators: count }).fit(X, y);
-    const errors = moot.errorCurve(forest, { test });
+    const errors = moot.errorCurve(forest, { outOfBag: test });
     const estimator = moot.randomForestClassifier({ nEstimators: 3 });
     const comparison = moot.compareCombiners(named(estimator), X, y, { combiners: ["average"] });
     const study = { estimator, pool: test, test, count: 1, budget: 20 + count, repeats: 2 };
     const simulation = moot.simulateLabelling({ ...study, strategies: ["voteMargin"] });
-    const parts = named(moot.biasVariance(tree, { train: test, test, rounds: 3 }));
+    const parts = named(
+      moot.biasVariance(tree, { train: twoDiscs({ rows: 300, seed: 1 }), test, rounds: 3 }),
+    );
     const wide = X.map((row) => items.map((_, column) => row[column % 2] + column));
     const importance = moot.impurityImportance(tree.fit(wide, y));
     const names = items.map(({ name }) => name);
