@@ -71,7 +71,9 @@ function readersOf(model: Model): Model[] {
 
 function toFingerprint(hashes: Uint32Array): Fingerprint {
   const limit = (2 ** 32 * SURVEYED_ROWS) / hashes.length;
-  const least = hashes.filter((hash) => hash < limit).sort();
+  const surveyed: number[] = [];
+  for (let at = 0; at < hashes.length; at++) if (hashes[at] < limit) surveyed.push(hashes[at]);
+  const least = Uint32Array.from(surveyed).sort();
   const single = least.filter((hash, at) => hash !== least[at - 1] && hash !== least[at + 1]);
   return {
     rowCount: hashes.length,
@@ -98,31 +100,37 @@ function hasWitnesses(hashes: Uint32Array, fingerprint: Fingerprint): boolean {
 }
 
 function sumOf(hashes: Uint32Array): number {
-  return hashes.reduce((total, hash) => (total + hash) >>> 0, 0);
+  let total = 0;
+  for (let at = 0; at < hashes.length; at++) total = (total + hashes[at]) | 0;
+  return total >>> 0;
 }
 
-/** A hash of each row of positive weight. All NaNs count as one value, and so do 0 and −0. */
+/** A hash of each row of positive weight. */
 function hashRows({ rows, targets }: Labelled, { weights }: Weighted, schema: Schema): Uint32Array {
   const table = rows.encoded(schema);
-  const [cellWords, targetWords] = [table, targets.values].map(
-    ({ buffer, byteOffset, length }) => new Int32Array(buffer, byteOffset, 2 * length),
-  );
-  const ofClass = targets.classes.map((label) => hashText(String(label)));
-  const { width } = schema;
-  return new Uint32Array(positiveIndices(weights)).map((row) => {
-    let hash =
-      ofClass.length > 0 ? ofClass[targets.values[row]] : mix(1, targets.values, targetWords, row);
-    for (let cell = row * width, end = cell + width; cell < end; cell++) {
-      hash = mix(hash, table, cellWords, cell);
-    }
-    hash = Math.imul(hash ^ (hash >>> 16), 0xc2b2ae35);
-    return hash ^ (hash >>> 16);
-  });
+  const ofClass = Int32Array.from(targets.classes, (label) => hashText(String(label)));
+  const counted = positiveIndices(weights);
+  const hashes = new Int32Array(counted.length);
+  if (ofClass.length === 0) addCells(hashes, counted, targets.values, 1);
+  else for (let at = 0; at < hashes.length; at++) hashes[at] = ofClass[targets.values[counted[at]]];
+  addCells(hashes, counted, table, schema.width);
+  return new Uint32Array(hashes.buffer);
 }
 
-/** Folds `values[at]`, whose bits `words` views, into `hash`. */
-function mix(hash: number, values: Float64Array, words: Int32Array, at: number): number {
-  const value = values[at];
-  const bits = (words[2 * at + 1] + Math.imul(words[2 * at], 0x9e3779b1)) & (0 - +(value !== 0));
-  return Math.imul(hash ^ (hash >>> 15) ^ (value === value ? bits : 1), 0x85ebca6b);
+/** Folds the cells of `rows` into their `hashes`. All NaNs count as one value, and so do 0 and −0. */
+function addCells(hashes: Int32Array, rows: Int32Array, table: Float64Array, width: number): void {
+  const words = new Int32Array(table.buffer, table.byteOffset, 2 * table.length);
+  for (let at = 0; at < rows.length; at++) {
+    let hash = ~hashes[at];
+    for (let cell = rows[at] * width, end = cell + width; cell < end; cell++) {
+      const high = words[2 * cell + 1];
+      // Drops the sign of −0, without a branch.
+      const signed = high & ((0 - (high & 0x7fffffff)) | 0x7fffffff);
+      const bits =
+        table[cell] === table[cell] ? signed + Math.imul(words[2 * cell], 0x9e3779b1) : 1;
+      hash = Math.imul(hash ^ (hash >>> 15) ^ bits, 0x85ebca6b);
+    }
+    hash = Math.imul(hash ^ (hash >>> 16), 0xc2b2ae35);
+    hashes[at] = hash ^ (hash >>> 16);
+  }
 }

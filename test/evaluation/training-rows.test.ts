@@ -199,3 +199,9 @@ test("folds without the rare class do not count as an F1 of 0", () => {
     ).mean,
   ).toBe(1);
 });
+
+test("0 and −0 are one value, and a sign is otherwise seen", () => {
+  const model = tree.fit([[0], [1], [null]], [0, 1, 1]);
+  expect(() => tm.tuneThresholds(model, [[NaN], [-0], [1]], [1, 0, 1])).toThrow(refusal);
+  expect(tm.permutationImportance(model, [[NaN], [0], [-1]], [1, 0, 1]).source).toBe("heldOut");
+});

@@ -32,7 +32,7 @@ export function gallery(text: string): Record<string, plot.Chart> {
     biasVariance: plot.plotBiasVariance({
       [text]: moot.biasVariance(learner, {
         train: rows,
-        test: { X, y: y.toReversed() },
+        test: { X: data.X.map(([a, b]) => [b, a]), y },
         rounds: 3,
       }),
     }),
