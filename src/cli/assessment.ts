@@ -2,7 +2,7 @@
 import { cutFolds } from "../core/cut-folds.ts";
 import { checkWeights } from "../core/dataset.ts";
 import { TreemootError } from "../core/errors.ts";
-import { type Matrix, pickRows } from "../core/features.ts";
+import { type Matrix, toSource } from "../core/features.ts";
 import { encodeTargets, type Label } from "../core/labels.ts";
 import type { Learner } from "../core/learner.ts";
 import type { Model } from "../core/model.ts";
@@ -43,7 +43,7 @@ const LEAST_COVERAGE = 0.9;
 
 export function pickExamples({ X, y, sampleWeight }: Examples, rows: Int32Array): Examples {
   return {
-    X: pickRows({ form: "matrix", X }, rows) as Matrix,
+    X: toSource(X).pick(rows) as Matrix,
     y: Array.from(rows, (row) => y[row]),
     sampleWeight: sampleWeight && Array.from(rows, (row) => sampleWeight[row]),
   };

@@ -1,7 +1,7 @@
 import { query as queryPool, type Strategy } from "../disagreement/index.ts";
 import { chooseStrategy, strategyRule } from "../disagreement/strategy.ts";
 import { range } from "../core/arrays.ts";
-import { pickRows } from "../core/features.ts";
+import { toSource } from "../core/features.ts";
 import { checkValue } from "../core/options.ts";
 import type { Committee } from "../ensembles/index.ts";
 import type { Inputs } from "../io/index.ts";
@@ -59,7 +59,7 @@ export async function query(
   const { model } = await fitModel(terminal, makeLearner(choice, labelled, flags), labelled, flags);
 
   const ties = flags.shuffleTies ? "random" : "first";
-  const X = open ? pickRows({ form: "matrix", X: pool.X }, open) : pool.X;
+  const X = open ? toSource(pool.X).pick(open) : pool.X;
   const { indices: chosen, scores } = queryPool(model as Committee, X, {
     strategy,
     count,

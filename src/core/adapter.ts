@@ -2,14 +2,13 @@ import { type Answers, NO_INDICES, type Scores, toAnswers } from "./answers.ts";
 import { normalizeRows, range } from "./arrays.ts";
 import type { Dataset } from "./dataset.ts";
 import { show, showList, TreemootError } from "./errors.ts";
-import type { Features } from "./features.ts";
+import { asPartOf } from "./infer-schema.ts";
 import { isLabel, type Label, positionsOf, sortedLabels, type Task } from "./labels.ts";
 import { Learner, type LearnerLike, type Sample } from "./learner.ts";
 import { Model, type ModelLike } from "./model.ts";
-import { withOptional, wronglyRequired } from "./optional-keys.ts";
 import { isList, type Rule, satisfying } from "./options.ts";
 import { originalOf, pickFrom, type Rows } from "./rows.ts";
-import { type Schema, UNKNOWN_TYPE } from "./schema.ts";
+import type { Schema } from "./schema.ts";
 
 const hasMethod = (value: unknown, name: string): boolean =>
   typeof (value as Record<string, unknown> | null | undefined)?.[name] === "function";
@@ -153,12 +152,9 @@ function fitCustom(learner: LearnerLike, data: Dataset, sample: Sample, place: s
       sampleWeight.push(weight / copies);
     }
   });
-  const X = originalOf(pickFrom(data.rows, Int32Array.from(picked)));
+  const X = asPartOf(data.rows.source, originalOf(pickFrom(data.rows, Int32Array.from(picked))));
   const y = picked.map((row) => (task === "regression" ? values[row] : classes[values[row]]));
-  const fit = (rows: Features): ModelLike => learner.fit(rows, y, { sampleWeight, seed });
-  let model = fit(X);
-  const optional = model instanceof Model ? wronglyRequired(model, data.rows.source) : [];
-  if (optional.length > 0 && picked.length > 1) model = fit(withOptional(X as object[], optional));
+  const model = learner.fit(X, y, { sampleWeight, seed });
 
   const known = new Set(classes);
   const strangers = checkModel(model, place).filter((label) => !known.has(label));
@@ -175,7 +171,7 @@ function schemaOf(data: Dataset): Schema | undefined {
   try {
     return data.table().schema;
   } catch (error) {
-    if (error instanceof TreemootError && error.cause === UNKNOWN_TYPE) return undefined;
+    if (error instanceof TreemootError && error.code === "wrongType") return undefined;
     throw error;
   }
 }

@@ -91,3 +91,13 @@ export function moderate(weights: Float64Array): Float64Array {
   const isModerate = heaviest === 0 || (heaviest > 1e-9 && heaviest < 1e9);
   return isModerate ? weights : weights.map((weight) => weight / heaviest);
 }
+
+/** Copies the rows at `indices` out of a flat row-major table. */
+export function gatherRows(table: Float64Array, width: number, indices: Int32Array): Float64Array {
+  const picked = new Float64Array(indices.length * width);
+  for (let position = 0, cell = 0; position < indices.length; position++) {
+    const start = indices[position] * width;
+    for (let column = 0; column < width; column++) picked[cell++] = table[start + column];
+  }
+  return picked;
+}

@@ -38,8 +38,7 @@ export function askAnyMembers(members: readonly Model[], classes: readonly Label
   });
   const misfit = firstMisfit(members);
   return (block, keys, hasAbstentions) => {
-    const { form, X } = block.source;
-    if (misfit >= 0 && form !== "records" && !(form === "matrix" && X.names)) {
+    if (misfit >= 0 && !block.source.isNamed) {
       throw new TreemootError(
         `X has no column names, but member ${misfit} orders its columns differently from an ` +
           "earlier member. Pass records, or a matrix with names.",

@@ -41,7 +41,8 @@ export class Dataset<T extends Label = Label> {
     allocate?: Allocate,
   ): Dataset<T> {
     const rows = Rows.from(X);
-    if (rows.count === 0) throw new TreemootError("X has no rows; at least one is needed.");
+    if (rows.count === 0)
+      throw new TreemootError("X has no rows; at least one is needed.", { code: "badShape" });
     return new Dataset(rows, encodeTargets(y, task, rows.count), allocate);
   }
 
@@ -73,21 +74,26 @@ export function checkWeights(
 ): Float64Array {
   const weights = new Float64Array(count).fill(1);
   if (given === undefined) return weights;
+  const details = { code: "badOption", option: name.replace(/^.*: /, "") } as const;
   if (!isList(given) || given.length !== count) {
     const found = isList(given) ? `${given.length}` : show(given);
-    throw new TreemootError(`${name} must be an array of ${count} numbers; got ${found}.`);
+    throw new TreemootError(`${name} must be an array of ${count} numbers; got ${found}.`, details);
   }
   for (let index = 0; index < count; index++) {
     const weight = given[index];
     if (!Number.isFinite(weight) || weight < 0) {
       throw new TreemootError(
         `${name} at index ${index} is ${show(weight)}, but it must be a finite number of at least 0.`,
+        details,
       );
     }
     weights[index] = weight;
   }
   if (!weights.some((weight) => weight > 0)) {
-    throw new TreemootError(`${name} is all zeros, but at least one weight must be above 0.`);
+    throw new TreemootError(
+      `${name} is all zeros, but at least one weight must be above 0.`,
+      details,
+    );
   }
   return weights;
 }

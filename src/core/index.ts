@@ -1,6 +1,7 @@
 export type { CustomModel } from "./adapter.ts";
 export type { ClassWeight } from "./class-weight.ts";
 export { TreemootError } from "./errors.ts";
+export type { ErrorCode, ErrorDetails } from "./errors.ts";
 export type { Cell, Features, Matrix } from "./features.ts";
 export type { CategoricalColumns } from "./infer-schema.ts";
 export type { Label, Task } from "./labels.ts";

@@ -46,9 +46,12 @@ export function encodeTargets<T extends Label>(
   task: Task,
   rowCount: number,
 ): Targets<T> {
-  if (!isList(y)) throw new TreemootError(`y must be an array of targets; got ${show(y)}.`);
+  if (!isList(y))
+    throw new TreemootError(`y must be an array of targets; got ${show(y)}.`, { code: "badShape" });
   if (y.length !== rowCount) {
-    throw new TreemootError(`y has ${y.length} values, but X has ${rowCount} rows.`);
+    throw new TreemootError(`y has ${y.length} values, but X has ${rowCount} rows.`, {
+      code: "badShape",
+    });
   }
   const given = Array.from(y);
   for (let row = 0; row < rowCount; row++) checkTarget(given, row, task);
@@ -61,6 +64,7 @@ export function encodeTargets<T extends Label>(
     throw new TreemootError(
       `y has ${classes.length} distinct labels, and the limit is ${MAX_CLASSES} classes. ` +
         "To predict a quantity, use a regressor.",
+      { code: "tooLarge" },
     );
   }
   const positions = positionsOf(classes);
@@ -79,5 +83,8 @@ function checkTarget(y: readonly unknown[], row: number, task: Task): void {
   else if (typeof target !== typeof y[0]) {
     problem = `labels must be of one type, and row 0 has the ${typeof y[0]} ${show(y[0])}`;
   } else return;
-  throw new TreemootError(`y at row ${row} is ${show(target)}, but ${problem}.`);
+  throw new TreemootError(`y at row ${row} is ${show(target)}, but ${problem}.`, {
+    code: "badTarget",
+    row,
+  });
 }

@@ -68,12 +68,18 @@ export function satisfying(allowed: string, test: (value: unknown) => boolean): 
 }
 
 /** Throws unless `value` follows `rule`. `place` names it, as in `"query: count"`. */
-export function checkValue(place: string, value: unknown, { allowed, test, item }: Rule): void {
+export function checkValue(
+  place: string,
+  value: unknown,
+  { allowed, test, item }: Rule,
+  option?: string,
+): void {
   if (test(value)) return;
   const stray = item && Array.isArray(value) ? firstStray(value, item) : -1;
   const found =
     stray < 0 ? `got ${show(value)}` : `item ${stray} is ${show((value as unknown[])[stray])}`;
-  throw new TreemootError(`${place} must be ${allowed}; ${found}.`);
+  const problem = `must be ${allowed}; ${found}.`;
+  throw new TreemootError(`${place} ${problem}`, { code: "badOption", option, problem });
 }
 
 /**
@@ -87,17 +93,22 @@ export function checkOptions<Options extends object>(
   required: readonly (keyof Options & string)[] = [],
 ): Readonly<Options> {
   if (!isRecord(options)) {
-    throw new TreemootError(`${owner}: the options must be an object; got ${show(options)}.`);
+    throw new TreemootError(`${owner}: the options must be an object; got ${show(options)}.`, {
+      code: "badOption",
+    });
   }
   const checked: Record<string, unknown> = {};
   for (const name of new Set([...Object.keys(options), ...required])) {
     if (!Object.hasOwn(rules, name)) {
-      const known = Object.keys(rules).join(", ");
-      throw new TreemootError(`${owner}: unknown option ${show(name)}. The options are ${known}.`);
+      const allowed = Object.keys(rules);
+      throw new TreemootError(
+        `${owner}: unknown option ${show(name)}. The options are ${allowed.join(", ")}.`,
+        { code: "unknownOption", option: name, allowed },
+      );
     }
     const value = options[name];
     if (value === undefined && !required.some((needed) => needed === name)) continue;
-    checkValue(`${owner}: ${name}`, value, rules[name as keyof Options]);
+    checkValue(`${owner}: ${name}`, value, rules[name as keyof Options], name);
     checked[name] = ownCopy(value);
   }
   return Object.freeze(checked) as Options;
@@ -105,13 +116,19 @@ export function checkOptions<Options extends object>(
 
 function ownCopy(value: unknown): unknown {
   if (Array.isArray(value)) return Object.freeze([...value]);
-  if (isList(value)) return (value as Float64Array).slice();
+  if (isList(value)) return copyList(value);
   if (value instanceof Map) return new Map(value);
   const isTable =
     isRecord(value) &&
     Object.getPrototypeOf(value) === Object.prototype &&
     Object.values(value).every((entry) => typeof entry === "number");
   return isTable ? Object.freeze({ ...value }) : value;
+}
+
+/** A list of the same kind that shares no memory. A Node `Buffer`'s own `slice` makes a view. */
+export function copyList<List extends ArrayLike<unknown>>(list: List): List {
+  const { slice } = Array.isArray(list) ? Array.prototype : Uint8Array.prototype;
+  return Reflect.apply(slice, list, []) as List;
 }
 
 /** An array or a typed array. */

@@ -1,13 +1,6 @@
-import { type Allocate, allocatePrivately, range } from "./arrays.ts";
-import { encodeRows } from "./encode.ts";
-import {
-  countRows,
-  type Features,
-  gatherRows,
-  pickRows,
-  type Source,
-  toSource,
-} from "./features.ts";
+import { type Allocate, allocatePrivately, gatherRows, range } from "./arrays.ts";
+import type { Source } from "./data/source.ts";
+import { type Features, toSource } from "./features.ts";
 import type { Schema } from "./schema.ts";
 
 /**
@@ -25,7 +18,7 @@ export class Rows {
 
   constructor(
     source: Source,
-    indices: Int32Array = range(countRows(source)),
+    indices: Int32Array = range(source.rowCount),
     inherit: (schema: Schema) => Float64Array | undefined = () => undefined,
   ) {
     this.count = indices.length;
@@ -41,11 +34,10 @@ export class Rows {
   /** A flat row-major table, as `Schema` describes it. It may be the user's own: never write to it. */
   encoded(schema: Schema, allocate: Allocate = allocatePrivately): Float64Array {
     let table = this.existing(schema);
-    if (!table)
-      this.#encodings.set(
-        schema,
-        (table = encodeRows(this.source, this.indices, schema, allocate)),
-      );
+    if (!table) {
+      table = this.source.encode(this.indices, schema, allocate);
+      this.#encodings.set(schema, table);
+    }
     return table;
   }
 
@@ -77,7 +69,7 @@ export class Rows {
 
 /** The rows in the form that the user passed. */
 export function originalOf({ source, indices }: Rows): Features {
-  return pickRows(source, indices);
+  return source.pick(indices);
 }
 
 /** The rows at `positions`, which may repeat. */
@@ -90,6 +82,6 @@ export function pickFrom(rows: Rows, positions: Int32Array): Rows {
 }
 
 /** The number of columns, judging by the first row alone. */
-export function apparentWidth({ source: { form, X } }: Rows): number {
-  return form === "matrix" ? X.columns : Object.keys(X[0]).length;
+export function apparentWidth({ source }: Rows): number {
+  return source.entries(0).length;
 }

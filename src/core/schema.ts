@@ -20,6 +20,10 @@ export class Schema {
   readonly width: number;
   readonly isNamed: boolean;
   readonly isNumeric: boolean;
+  /** Empty where columns go by position. */
+  readonly names: readonly string[];
+  readonly positions: ReadonlyMap<string, number>;
+  readonly requiredCount: number;
   readonly #codes: (Map<unknown, number> | null)[];
   readonly #types: Set<string>[];
 
@@ -28,6 +32,9 @@ export class Schema {
     this.width = columns.length;
     this.isNamed = columns.some(({ name }) => name !== null);
     this.isNumeric = columns.every(({ categories }) => categories === null);
+    this.names = columns.flatMap(({ name }) => name ?? []);
+    this.positions = positionsOf(this.names);
+    this.requiredCount = columns.filter(({ required }) => required).length;
     this.#codes = columns.map(({ categories }) => categories && positionsOf<unknown>(categories));
     this.#types = columns.map(
       ({ categories }) => new Set(categories?.map((category) => typeof category) ?? ["number"]),
@@ -56,9 +63,6 @@ export function nameOf({ columns }: Schema, column: number): string {
   return columns[column].name ?? `x${column}`;
 }
 
-/** The `cause` of an error about a cell's type, as opposed to an infinite number. */
-export const UNKNOWN_TYPE = "type";
-
 /** The error for a cell that is no valid value, or is not of its column's `type`. */
 export function badCell(
   cell: unknown,
@@ -72,6 +76,6 @@ export function badCell(
     : "a value must be a finite number, a string, a boolean or missing (null, undefined or NaN)";
   return new TreemootError(
     `X at row ${row}, column ${show(column)} is ${show(cell)}, but ${problem}.${advice}`,
-    { cause: typeof cell === "number" && !isLabel(cell) ? cell : UNKNOWN_TYPE },
+    { code: typeof cell === "number" && !isLabel(cell) ? "badValue" : "wrongType", row, column },
   );
 }

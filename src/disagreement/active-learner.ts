@@ -1,8 +1,7 @@
-import { positiveIndices } from "../core/arrays.ts";
 import { show, TreemootError } from "../core/errors.ts";
 import type { Features } from "../core/features.ts";
 import { type LabelledRows, labelledRule } from "../core/labelled-rows.ts";
-import { encodeTargets, type Label, type Task } from "../core/labels.ts";
+import { type Label, sortedLabels, type Task } from "../core/labels.ts";
 import type { Model } from "../core/model.ts";
 import { checkOptions, checkValue, flag, isList, isRecord, satisfying } from "../core/options.ts";
 import { deriveSeed } from "../core/random.ts";
@@ -11,6 +10,7 @@ import { checkLike, checkReadable, inFormOf, type PlainRow, toPlainRows } from "
 import { type QueryOptions, type QueryResult, queryRules, selectRows } from "./query.ts";
 import { type ActiveLearnerState, checkState, emptyState } from "./state.ts";
 import { chooseStrategy, scoreRows } from "./strategy.ts";
+import { checkLabels, findTaught, unlabelledRows } from "./taught.ts";
 import {
   type FittedCommittee,
   type Trained,
@@ -24,11 +24,13 @@ export interface ActiveLearnerOptions<T extends Label = Label>
   extends TrainerOptions, QueryOptions<FittedCommittee<T>> {
   /** The unlabelled rows. They are not copied, so leave them as they are. */
   readonly pool: Features;
-  /** Rows from outside the pool whose labels are known at the start. */
+  /** Rows whose labels are known at the start. Their copies in the pool are not offered. */
   readonly labelled?: LabelledRows<T>;
   /** From {@link ActiveLearner.save}. It already holds `labelled` and `seed`, and overrides both. */
   readonly state?: ActiveLearnerState<T>;
 }
+
+const ON_ALL_ROWS = { firstFitted: 0, bootstrap: false };
 
 export interface TeachOptions {
   /** Fit each learner on its own bootstrap sample. Default false. */
@@ -37,7 +39,10 @@ export interface TeachOptions {
   readonly onlyNew?: boolean;
 }
 
-/** The query-and-teach loop. A method that throws leaves it as it was. */
+/**
+ * The query-and-teach loop. A method that throws leaves it as it was. Valid labels are kept even if
+ * the learner cannot be fitted to them: see {@link ActiveLearner.fitError}.
+ */
 export class ActiveLearner<T extends Label = Label> {
   readonly task: Task;
   readonly #pool: Rows;
@@ -45,6 +50,7 @@ export class ActiveLearner<T extends Label = Label> {
   readonly #defaults: QueryOptions<FittedCommittee<T>>;
   #state: ActiveLearnerState<T>;
   #trained: Trained<T> | undefined;
+  #fitError: Error | null = null;
 
   /** @internal */
   constructor(owner: string, options: ActiveLearnerOptions<T>) {
@@ -55,18 +61,26 @@ export class ActiveLearner<T extends Label = Label> {
     const suitable = chooseStrategy(owner, strategy, this.task === "regression");
     this.#defaults = { strategy: suitable, count, ties, diverse };
     this.#state = state ? checkState(state, this.#pool) : emptyState(this.#pool.count, seed);
-    if (this.#state.rows.length > 0) this.#trained = this.#trainer.fit(this.#state);
+    this.#adopt(this.#state);
     if (labelled && !state) this.teachRows(labelled.X, labelled.y);
   }
 
-  /** The current committee, for any measure; `null` before the first label. */
+  /** The current committee, for any measure; `null` before the first label, or after a failed fit. */
   get committee(): FittedCommittee<T> | null {
     return this.#trained?.committee ?? null;
   }
 
+  /** Why the last fit failed, or `null`. Until one succeeds, queries are as before the first label. */
+  get fitError(): Error | null {
+    return this.#fitError;
+  }
+
   /** The sorted labels that name the columns of `predictProba`. */
   get classes(): readonly T[] {
-    return this.#trained?.model.classes ?? [];
+    return (
+      this.#trained?.model.classes ??
+      (this.task === "regression" ? [] : sortedLabels(this.#state.labels))
+    );
   }
 
   /** A copy of all that was taught, with each row's index in the pool, or `null` if from outside. */
@@ -75,9 +89,9 @@ export class ActiveLearner<T extends Label = Label> {
     return { X: inFormOf(this.#pool.source, rows), y: [...labels], indices: [...indices] };
   }
 
-  /** The indices of the pool's rows that have no label yet. */
+  /** The indices of the pool's rows that have no label yet, here or as rows from outside. */
   get remaining(): number[] {
-    return Array.from(this.#unlabelled());
+    return Array.from(unlabelledRows(this.#state, this.#pool.source));
   }
 
   /**
@@ -87,7 +101,7 @@ export class ActiveLearner<T extends Label = Label> {
   query(options: QueryOptions<FittedCommittee<T>> = {}): QueryResult {
     const seed = deriveSeed(this.#state.seed, this.#state.round);
     const settings = { ...this.#defaults, seed, ...checkOptions("query", options, queryRules()) };
-    const rows = pickFrom(this.#pool, this.#unlabelled());
+    const rows = pickFrom(this.#pool, unlabelledRows(this.#state, this.#pool.source));
     const trained = this.#trained;
     if (trained) {
       return selectRows(
@@ -114,7 +128,10 @@ export class ActiveLearner<T extends Label = Label> {
             "For rows from outside the pool, use teachRows.",
         );
       }
-      if (taken.has(index)) throw new TreemootError(`teach: row ${index} is labelled twice.`);
+      if (taken.has(index))
+        throw new TreemootError(
+          `teach: row ${index} is labelled twice. To correct its label, use relabel.`,
+        );
       taken.add(index);
     }
     this.#learn(
@@ -135,15 +152,41 @@ export class ActiveLearner<T extends Label = Label> {
     this.#learn("teachRows", rows, y, new Array(rows.length).fill(null), options);
   }
 
+  /**
+   * Corrects labels, and refits on all of them. `which` holds indices into the pool or, for rows from
+   * outside it, the rows themselves.
+   */
+  relabel(which: ArrayLike<number> | Features, labels: ArrayLike<T>): void {
+    const { count, matches } = findTaught("relabel", this.#state, which);
+    checkLabels("relabel", { task: this.task, taught: this.#state.labels }, labels, count);
+    const corrected = this.#state.labels.map((old, at) =>
+      matches[at] < 0 ? old : labels[matches[at]],
+    );
+    this.#advance({ labels: corrected, ...ON_ALL_ROWS });
+  }
+
+  /** Takes labels back, and refits on the rest. Their rows may be asked about again. */
+  withdraw(which: ArrayLike<number> | Features): void {
+    const { matches } = findTaught("withdraw", this.#state, which);
+    const stays = (_: unknown, at: number): boolean => matches[at] < 0;
+    const { rows, labels, indices } = this.#state;
+    this.#advance({
+      rows: rows.filter(stays),
+      labels: labels.filter(stays),
+      indices: indices.filter(stays),
+      ...ON_ALL_ROWS,
+    });
+  }
+
   /** Fits on all the labelled rows, which undoes `bootstrap`, `onlyNew` and `rebag`. */
   refit(): void {
-    this.#model("refit");
-    this.#advance({ firstFitted: 0, bootstrap: false });
+    this.#checkTaught("refit");
+    this.#advance(ON_ALL_ROWS);
   }
 
   /** Fits each learner on its own fresh bootstrap sample of all the labelled rows. */
   rebag(): void {
-    this.#model("rebag");
+    this.#checkTaught("rebag");
     this.#advance({ firstFitted: 0, bootstrap: true });
   }
 
@@ -162,15 +205,18 @@ export class ActiveLearner<T extends Label = Label> {
     return structuredClone(this.#state);
   }
 
-  #unlabelled(): Int32Array {
-    const isOpen = new Float64Array(this.#pool.count).fill(1);
-    for (const index of this.#state.indices) if (index !== null) isOpen[index] = 0;
-    return positiveIndices(isOpen);
+  #checkTaught(owner: string): void {
+    if (this.#state.rows.length > 0) return;
+    throw new TreemootError(`${owner} needs at least one labelled row: call teach first.`);
   }
 
   #model(owner: string): Model<T> {
     if (this.#trained) return this.#trained.model;
-    throw new TreemootError(`${owner} needs at least one labelled row: call teach first.`);
+    this.#checkTaught(owner);
+    const cause = this.#fitError as Error;
+    throw new TreemootError(`${owner} has no model, as the last fit failed: ${cause.message}`, {
+      cause,
+    });
   }
 
   #learn(
@@ -185,18 +231,8 @@ export class ActiveLearner<T extends Label = Label> {
       onlyNew: flag(),
     });
     const old = this.#state;
-    if (isList(y) && y.length !== rows.length) {
-      throw new TreemootError(
-        `${owner} needs one label a row, but got ${y.length} for ${rows.length} rows.`,
-      );
-    }
-    encodeTargets(y, this.task, rows.length);
+    checkLabels(owner, { task: this.task, taught: this.#state.labels }, y, rows.length);
     if (rows.length === 0) return;
-    if (old.labels.length > 0 && typeof y[0] !== typeof old.labels[0]) {
-      throw new TreemootError(
-        `${owner}: the label ${show(y[0])} is a ${typeof y[0]}, but the earlier labels are ${typeof old.labels[0]}s.`,
-      );
-    }
     const changes = {
       rows: old.rows.concat(rows),
       labels: old.labels.concat(Array.from(y)),
@@ -210,12 +246,17 @@ export class ActiveLearner<T extends Label = Label> {
     this.#advance(changes, ({ schema }) => checkReadable(owner, schema, [...earlier, ...pool]));
   }
 
-  /** Nothing is stored until the fit has succeeded. */
   #advance(changes: Partial<ActiveLearnerState<T>>, check?: (model: Model) => void): void {
-    const state = { ...this.#state, ...changes, round: this.#state.round + 1 };
-    const trained = this.#trainer.fit(state);
-    check?.(trained.model);
+    this.#adopt({ ...this.#state, ...changes, round: this.#state.round + 1 }, check);
+  }
+
+  /** Nothing is stored if the rows are bad. */
+  #adopt(state: ActiveLearnerState<T>, check?: (model: Model) => void): void {
+    const outcome = state.rows.length > 0 ? this.#trainer.fit(state) : undefined;
+    const trained = outcome instanceof Error ? undefined : outcome;
+    if (trained) check?.(trained.model);
     this.#trained = trained;
+    this.#fitError = outcome instanceof Error ? outcome : null;
     this.#state = state;
   }
 }

@@ -1,4 +1,3 @@
-import { cellOf, fieldOf } from "../core/features.ts";
 import { inferSchema } from "../core/infer-schema.ts";
 import { isLabel, type Label } from "../core/labels.ts";
 import type { Rows } from "../core/rows.ts";
@@ -73,16 +72,13 @@ function spreadOf(
 /** `trained` with the categories of `rows`: two that no label has covered yet are still not alike. */
 function widen(trained: Schema, rows: Rows): Schema {
   if (trained.isNumeric) return trained;
-  const { form, X } = rows.source;
   const widenColumn = (column: Column, position: number): Column => {
     const { name, categories } = column;
-    const origin = form === "matrix" && X.names && name !== null ? X.names.indexOf(name) : position;
-    if (categories === null || origin < 0) return column;
+    if (categories === null) return column;
+    const cellAt = rows.source.column(name, position);
     const found = new Set<Label>();
     for (const row of rows.indices) {
-      let cell: unknown;
-      if (form === "matrix") cell = cellOf(X, row, origin);
-      else cell = form === "records" ? fieldOf(X[row], name as string) : X[row][origin];
+      const cell = cellAt(row);
       if (isLabel(cell)) found.add(cell);
     }
     const labels = [...found];

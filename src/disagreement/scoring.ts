@@ -1,5 +1,5 @@
-import { sum } from "../core/arrays.ts";
-import type { Label, Task } from "../core/labels.ts";
+import { argmaxRows, sum } from "../core/arrays.ts";
+import { encodeTargets, type Label, type Task } from "../core/labels.ts";
 import { explainedShare, sampleVariance } from "../core/squares.ts";
 import { criticalT } from "../core/student.ts";
 
@@ -28,4 +28,13 @@ export function scoreOf(task: Task, truth: ArrayLike<Label>, predictions: Label[
     values: Float64Array.from(predictions, Number),
     weights: new Float64Array(length).fill(1),
   });
+}
+
+/** The best prediction without a model: the commonest label, or the mean. */
+export function blindGuess(task: Task, labels: readonly Label[]): Label {
+  const { classes, values } = encodeTargets(labels, task, labels.length);
+  if (task === "regression") return sum(values) / values.length;
+  const counts = new Float64Array(classes.length);
+  for (const label of values) counts[label]++;
+  return classes[argmaxRows(counts, classes.length)[0]];
 }

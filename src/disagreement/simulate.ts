@@ -1,7 +1,7 @@
 import { Dataset } from "../core/dataset.ts";
 import { TreemootError } from "../core/errors.ts";
 import { type LabelledRows, labelledRule } from "../core/labelled-rows.ts";
-import type { Task } from "../core/labels.ts";
+import type { Label, Task } from "../core/labels.ts";
 import {
   anySeed,
   checkOptions,
@@ -13,7 +13,7 @@ import {
 import { deriveSeed } from "../core/random.ts";
 import { ActiveLearner } from "./active-learner.ts";
 import { type QueryOptions, queryRules } from "./query.ts";
-import { intervalOver, type RunInterval, scoreOf } from "./scoring.ts";
+import { blindGuess, intervalOver, type RunInterval, scoreOf } from "./scoring.ts";
 import { chooseStrategy, type Strategy } from "./strategy.ts";
 import { type FittedCommittee, type TrainerOptions, trainerRules } from "./trainer.ts";
 
@@ -142,7 +142,12 @@ export function simulateLabelling(options: SimulationOptions): Simulation {
         indices,
         indices.map((row) => pool.y[row]),
       );
-      return scoreOf(task, test.y, learner.predict(test.X));
+      // A learner may fail on the first few labels, but one that never fits has no curve.
+      const predictions =
+        learner.fitError && size < budget
+          ? new Array<Label>(test.y.length).fill(blindGuess(task, learner.labelled.y))
+          : learner.predict(test.X);
+      return scoreOf(task, test.y, predictions);
     });
   };
   const results = Array.from(plans, ([strategy, plan]) => ({

@@ -4,9 +4,10 @@ import { argmaxRows } from "../core/arrays.ts";
 import { panelOf } from "../core/ask-members.ts";
 import { meanPredictions, meanProbabilities } from "../core/ballots.ts";
 import { checkWeights, Dataset } from "../core/dataset.ts";
-import { show, TreemootError } from "../core/errors.ts";
+import { type ErrorCode, show, TreemootError } from "../core/errors.ts";
 import type { Source } from "../core/features.ts";
 import { markTrainingRows } from "../core/fingerprint.ts";
+import { asPartOf } from "../core/infer-schema.ts";
 import { toPanel, type CommitteeLike } from "../core/join.ts";
 import { isLabel, type Label, type Task } from "../core/labels.ts";
 import { Learner, type LearnerLike, type Sample } from "../core/learner.ts";
@@ -16,7 +17,7 @@ import type { Panel } from "../core/panel.ts";
 import { deriveSeed, Random } from "../core/random.ts";
 import type { Rows } from "../core/rows.ts";
 import { finish } from "../core/training.ts";
-import { inFormOf, universalKeys } from "./plain-rows.ts";
+import { inFormOf } from "./plain-rows.ts";
 import type { ActiveLearnerState } from "./state.ts";
 
 /** Who sits on the committee. Give either `estimator` or `estimators`. */
@@ -82,6 +83,9 @@ class Consensus<T extends Label> extends Model<T> {
   }
 }
 
+/** More labels would not mend these. */
+const CALLERS_FAULTS: readonly ErrorCode[] = ["badOption", "badShape", "badValue", "wrongType"];
+
 /** Fits the committee that a state describes. The same state always gives the same committee. */
 export class Trainer {
   readonly task: Task;
@@ -90,7 +94,6 @@ export class Trainer {
   readonly #weights: Float64Array;
   readonly #classes: readonly Label[];
   readonly #pool: Source;
-  readonly #universal: Set<string> | undefined;
 
   constructor(owner: string, options: TrainerOptions, pool: Source) {
     const { estimator, estimators, weights, classes = [] } = options;
@@ -115,21 +118,14 @@ export class Trainer {
     );
     this.#weights = checkWeights(`${owner}: weights`, weights, given.length);
     this.#pool = pool;
-    this.#universal = universalKeys(pool);
   }
 
-  fit<T extends Label>(state: ActiveLearnerState<T>): Trained<T> {
+  /** Throws for bad rows or options. If a learner merely fails on these labels, it returns why. */
+  fit<T extends Label>(state: ActiveLearnerState<T>): Trained<T> | Error {
     const rows = state.rows.slice(state.firstFitted);
     const labels = state.labels.slice(state.firstFitted);
     const count = rows.length;
-    // A model requires each key that all its training records had, but the pool may omit some of
-    // those. One more record, of weight 0 and without them, makes them optional.
-    const universal = this.#universal;
-    if (universal && Object.keys(rows[0]).some((name) => !universal.has(name))) {
-      rows.push(Object.fromEntries(Array.from(universal, (name) => [name, null])));
-      labels.push(labels[0]);
-    }
-    // In the same way, a row of weight 0 introduces each class that has not been taught.
+    // A row of weight 0 introduces each class that has not been taught.
     const taught = new Set<Label>(labels);
     for (const label of this.#classes.filter((known) => !taught.has(known))) {
       if (typeof label !== typeof labels[0]) {
@@ -140,17 +136,24 @@ export class Trainer {
       rows.push(rows[0]);
       labels.push(label as T);
     }
-    const data = Dataset.from(inFormOf(this.#pool, rows), labels, this.task);
+    const X = asPartOf(this.#pool, inFormOf(this.#pool, rows));
+    const data = Dataset.from(X, labels, this.task);
     const areSeveral = this.#learners.length > 1;
-    const models = this.#learners.map((learner, member) => {
-      const seed =
-        learner.options.seed ?? (areSeveral ? deriveSeed(state.seed, member) : state.seed);
-      const weights = new Float64Array(rows.length).fill(1, 0, count);
-      // Two members with one seed of their own must still draw different bags.
-      const bagSeed = deriveSeed(deriveSeed(seed, member), state.round);
-      const sample = state.bootstrap ? resample(rows.length, count, bagSeed) : { weights, seed };
-      return markTrainingRows(finish(learner.train(data, sample)), data, { weights });
-    });
+    let models: Model<T>[];
+    try {
+      models = this.#learners.map((learner, member) => {
+        const seed =
+          learner.options.seed ?? (areSeveral ? deriveSeed(state.seed, member) : state.seed);
+        const weights = new Float64Array(rows.length).fill(1, 0, count);
+        // Two members with one seed of their own must still draw different bags.
+        const bagSeed = deriveSeed(deriveSeed(seed, member), state.round);
+        const sample = state.bootstrap ? resample(rows.length, count, bagSeed) : { weights, seed };
+        return markTrainingRows(finish(learner.train(data, sample)), data, { weights });
+      });
+    } catch (error) {
+      if (error instanceof TreemootError && CALLERS_FAULTS.includes(error.code)) throw error;
+      return error instanceof Error ? error : new Error(show(error), { cause: error });
+    }
     if (areSeveral) {
       const model = new Consensus(panelOf(models, this.#weights, data.targets));
       return { committee: model, panel: model.panel, model };

@@ -2,7 +2,7 @@ import { range } from "../core/arrays.ts";
 import { groupRows } from "../core/cut-folds.ts";
 import { checkWeights, Dataset } from "../core/dataset.ts";
 import { TreemootError } from "../core/errors.ts";
-import { type Features, type Matrix, pickRows } from "../core/features.ts";
+import { type Features, type Matrix } from "../core/features.ts";
 import type { Label } from "../core/labels.ts";
 import { anySeed, checkOptions, flag, numberWhere } from "../core/options.ts";
 import { deriveSeed, Random, shuffleItems } from "../core/random.ts";
@@ -75,7 +75,7 @@ export function trainTestSplit<Inputs extends Features, T extends Label>(
   const part = (side: number): Part<Inputs, T> => {
     const picked = all.filter((row) => isTest[row] === side);
     return {
-      X: pickRows(rows.source, picked) as Part<Inputs, T>["X"],
+      X: rows.source.pick(picked) as Part<Inputs, T>["X"],
       y: Array.from(picked, (row) => y[row]),
       ...(weights && { sampleWeight: Array.from(picked, (row) => weights[row]) }),
       rows: Array.from(picked),

@@ -1,5 +1,6 @@
 import { range } from "../core/arrays.ts";
 import { Dataset, type Table } from "../core/dataset.ts";
+import { toSource } from "../core/features.ts";
 import type { Targets } from "../core/labels.ts";
 import type { Sample } from "../core/learner.ts";
 import { Rows } from "../core/rows.ts";
@@ -28,7 +29,7 @@ export function toJob(blueprint: Blueprint, data: Dataset, sample: Sample): Job 
 export function planJob({ blueprint, sample, targets, tables }: Job): BaggingPlan {
   const encodings = new Map<Schema, Float64Array>();
   // Built-in learners read only encoded rows, so the user's own stay behind.
-  const rows = new Rows({ form: "rows", X: [] }, range(targets.values.length), (schema) =>
+  const rows = new Rows(toSource([]), range(targets.values.length), (schema) =>
     encodings.get(schema),
   );
   const data = new Dataset(rows, targets);

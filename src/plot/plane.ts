@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import { checkWeights } from "../core/dataset.ts";
 import { TreemootError } from "../core/errors.ts";
-import { countRows, type Features, toSource } from "../core/features.ts";
+import { type Features, type Source, toSource } from "../core/features.ts";
 import { inferSchema } from "../core/infer-schema.ts";
 import { encodeTargets, isLabel, type Label, positionsOf, sortedLabels } from "../core/labels.ts";
 import {
@@ -51,7 +51,7 @@ export class Plane {
   /** In the order of their styles; empty for regression. */
   readonly classes: readonly Label[];
   readonly #schema: Schema;
-  readonly #form: "rows" | "records" | "matrix";
+  readonly #form: Source;
   /** x and y of row 0, then of row 1, and so on. */
   readonly #cells: Float64Array;
   readonly #labels: ArrayLike<Label>;
@@ -67,7 +67,7 @@ export class Plane {
   ) {
     this.options = checkOptions(owner, options, { ...planeRules(), ...moreRules });
     const source = toSource(X);
-    const count = countRows(source);
+    const count = source.rowCount;
     const unnamed = { name: null, categories: null, required: true };
     this.#schema =
       model?.schema ??
@@ -83,7 +83,8 @@ export class Plane {
     const task = model?.classes.length === 0 ? "regression" : "classification";
     const seen = [...encodeTargets(y, task, count).classes, ...(model?.classes ?? [])];
     this.classes = task === "regression" ? [] : [...new Set([...classes, ...sortedLabels(seen)])];
-    this.#form = count === 0 && this.#schema.isNamed ? "records" : source.form;
+    this.#form =
+      count === 0 && Array.isArray(X) ? toSource([this.#schema.isNamed ? {} : []]) : source;
     this.#cells = count > 0 ? new Rows(source).encoded(this.#schema) : new Float64Array();
     this.#labels = y;
     this.#weights = weights && checkWeights(`${owner}: weights`, weights, count);
@@ -103,10 +104,8 @@ export class Plane {
       top - ((Math.floor(cell / resolution) + 0.5) / resolution) * (top - bottom),
     ]);
     const names = [0, 1].map((column) => nameOf(this.#schema, column));
-    if (this.#form === "rows") return rows;
-    if (this.#form === "records") return rows.map(([x, y]) => ({ [names[0]]: x, [names[1]]: y }));
     const matrix = { data: Float64Array.from(rows.flat()), rows: rows.length, columns: 2 };
-    return this.#schema.isNamed ? { ...matrix, names } : matrix;
+    return this.#form.imitate(toSource(this.#schema.isNamed ? { ...matrix, names } : matrix));
   }
 
   /** The points over a background. */

@@ -92,8 +92,8 @@ describe("the loop", () => {
   it("gives identical learners different seeds", () => {
     const learner = activeLearner({
       estimators: [forest, forest],
-      pool: X,
-      labelled: { X, y: labels },
+      pool: X.slice(30),
+      labelled: { X: X.slice(0, 30), y: labels.slice(0, 30) },
     });
     expect(learner.query({ strategy: "meanKl" }).scores[0]).toBeGreaterThan(0);
   });
@@ -153,7 +153,10 @@ describe("a failed teach changes nothing", () => {
     [(it) => it.teach([1, 2], ["a"]), /teach needs one label a row, but got 1 for 2 rows/],
     [(it) => it.teach([1], [null]), /needs a target/],
     [(it) => it.teach([1], [7], { onlyNew: true }), /earlier labels are strings/],
-    [(it) => it.teach([1], ["poison"]), /cannot learn this/],
+    [(it) => it.relabel([1], ["a"]), /row 1 has no label/],
+    [(it) => it.relabel([0], [7]), /earlier labels are strings/],
+    [(it) => it.withdraw([0, null]), /row null has no label/],
+    [(it) => it.withdraw([X[5]]), /row 0 has no label/],
     [(it) => it.teach([1], ["a"], { bagged: true }), /unknown option "bagged"/],
     [(it) => it.teachRows([[1]], ["a"]), /row 0 is an array of length 1/],
     [(it) => it.teachRows([[1, 2, 3, Infinity]], ["a"]), /column 3 is Infinity/],
@@ -171,6 +174,72 @@ describe("a failed teach changes nothing", () => {
     const learner = activeLearner({ estimator: forest, pool: X });
     expect(() => learner.teachRows([["1", "2", "3", "4"]], ["a"])).toThrow(/do not match the pool/);
     expect(learner.committee).toBeNull();
+  });
+});
+
+describe("a fit that fails", () => {
+  const pool = [
+    [0, 0],
+    [0, 1],
+    [1, 0],
+    [1, 1],
+    [2, 0],
+    [2, 2],
+    [3, 0],
+  ];
+  const options = {
+    estimator: moot.adaBoostClassifier({ estimator: moot.decisionTreeClassifier({ maxDepth: 1 }) }),
+    pool,
+  };
+
+  it("keeps the labels, goes on asking, and says why", () => {
+    const learner = activeLearner(options);
+    learner.teach([0, 1, 2, 3], ["a", "b", "b", "a"]);
+    for (const one of [learner, activeLearner({ ...options, state: learner.save() })]) {
+      expect(one.labelled.y).toEqual(["a", "b", "b", "a"]);
+      expect(one.fitError.message).toMatch(/no better than chance/);
+      expect(one.query({ count: 9 }).indices.toSorted()).toEqual([4, 5, 6]);
+      expect(() => one.predict(pool)).toThrow(/last fit failed.*no better than chance/);
+      one.teach([4, 6], ["b", "b"]);
+      expect([one.fitError, ...one.predict([[3, 0]])]).toEqual([null, "b"]);
+    }
+  });
+
+  it("may be a user's own, but a bad option is still thrown", () => {
+    const learner = activeLearner({ estimators: [forest, spy()], pool });
+    learner.teach([0], ["poison"]);
+    expect(learner.fitError.message).toBe("cannot learn this");
+    const estimator = moot.randomForestClassifier({ categorical: [9] });
+    expect(() => activeLearner({ estimator, pool }).teach([0], ["a"])).toThrow(/categorical/);
+  });
+});
+
+describe("a campaign", () => {
+  const taught = (indices, y) => {
+    const learner = activeLearner({ estimator: forest, pool: X });
+    learner.teach(indices, y);
+    return learner;
+  };
+
+  it("corrects and withdraws labels as if they had never been given", () => {
+    const learner = taught([0, 1, 2, 3], ["a", "skip", "b", "b"]);
+    learner.relabel([2], ["a"]);
+    learner.withdraw([1]);
+    expect(learner.predictProba(X)).toEqual(taught([0, 2, 3], ["a", "a", "b"]).predictProba(X));
+    expect(learner.remaining).toContain(1);
+    learner.withdraw([0, 2, 3]);
+    expect([learner.committee, learner.remaining.length]).toEqual([null, 60]);
+  });
+
+  it("does not offer rows that came labelled, until they are withdrawn", () => {
+    const records = toRecords(X);
+    const pool = records.map((record, id) => ({ id, ...record }));
+    const labelled = { X: records.slice(3), y: labels.slice(3) };
+    const learner = activeLearner({ estimator: forest, pool, labelled });
+    expect(learner.query({ count: 9 }).indices.toSorted()).toEqual([0, 1, 2]);
+    learner.relabel([records[3]], ["new"]);
+    learner.withdraw([records[7]]);
+    expect([learner.labelled.y[0], learner.remaining]).toEqual(["new", [0, 1, 2, 7]]);
   });
 });
 

@@ -1,5 +1,4 @@
-import { range } from "../../core/arrays.ts";
-import { gatherRows } from "../../core/features.ts";
+import { gatherRows, range } from "../../core/arrays.ts";
 import { hashNumbers } from "../../core/hash.ts";
 import type { Inputs } from "../scaling.ts";
 

@@ -1,5 +1,4 @@
-import { range } from "../../core/arrays.ts";
-import { gatherRows } from "../../core/features.ts";
+import { gatherRows, range } from "../../core/arrays.ts";
 import { addProduct, addScaled, dot, transposed, viewOf } from "../products.ts";
 
 const WIDEST = 256;

@@ -1,6 +1,6 @@
 import { toScores } from "../../core/answers.ts";
 import { TreemootError } from "../../core/errors.ts";
-import { cellOf, type Matrix, type Source } from "../../core/features.ts";
+import { type Matrix, toSource } from "../../core/features.ts";
 import { MAX_CELLS } from "../../core/infer-schema.ts";
 import type { Label } from "../../core/labels.ts";
 import type { Panel } from "../../core/panel.ts";
@@ -79,19 +79,7 @@ export class MetaTable {
       names: this.#names,
       categories: this.#categories,
     };
-    return new Rows(this.#inForm(matrix, isForUser ? rows.source.form : "matrix"));
-  }
-
-  #inForm(matrix: Matrix, form: Source["form"]): Source {
-    if (form === "matrix") return { form, X: matrix };
-    const names = this.#names;
-    const X = Array.from({ length: matrix.rows }, (_, row) =>
-      names.map((__, column) => cellOf(matrix, row, column)),
-    );
-    if (form === "rows") return { form, X };
-    const toRecord = (cells: unknown[]): Record<string, unknown> =>
-      Object.fromEntries(cells.map((cell, column) => [names[column], cell]));
-    return { form, X: X.map(toRecord) };
+    return Rows.from(isForUser ? rows.source.imitate(toSource(matrix)) : matrix);
   }
 }
 

@@ -1,5 +1,4 @@
-import { positiveIndices } from "../../core/arrays.ts";
-import { gatherRows } from "../../core/features.ts";
+import { gatherRows, positiveIndices } from "../../core/arrays.ts";
 import type { Model } from "../../core/model.ts";
 import type { Schema } from "../../core/schema.ts";
 import { Committee } from "../../ensembles/committee.ts";

@@ -1,6 +1,5 @@
 import type { Scores } from "../../core/answers.ts";
-import { sum } from "../../core/arrays.ts";
-import { gatherRows } from "../../core/features.ts";
+import { gatherRows, sum } from "../../core/arrays.ts";
 import { varianceOf } from "../../core/squares.ts";
 import { ClassTally } from "../metrics/class-tally.ts";
 import { type Metric, resolveMetric } from "../metrics/metric.ts";

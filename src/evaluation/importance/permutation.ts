@@ -21,7 +21,7 @@ import { modelTrials, type TrialOptions, trialRules } from "../subject.ts";
 import { type RowSource, runTrial, type Trial } from "../trial.ts";
 import { forestDrops } from "./forest-drops.ts";
 import { type Importance, rankImportances } from "./result.ts";
-import { columnsToShuffle, editableCopy } from "./shuffled-rows.ts";
+import { columnsToShuffle } from "./shuffled-rows.ts";
 
 export interface PermutationImportanceOptions extends MetricOptions, TrialOptions {
   /** How many times each column is shuffled. Default 5, at most 1,000. */
@@ -114,14 +114,14 @@ function shuffleColumns(
   const schema = columnsToShuffle(ours, trial.rows.source);
 
   const dropsByPredicting = (): Float64Array[] => {
-    const { copy, fill } = editableCopy(trial.rows.source, schema);
-    return schema.columns.map((_, column) => {
+    const { X: copy, fill } = trial.rows.source.copy();
+    return schema.columns.map(({ name }, column) => {
       const drops = Float64Array.from(shuffles, (donors) => {
-        fill(column, donors);
+        fill(name, column, donors);
         const score = metric.measure(runTrial({ ...trial, rows: Rows.from(copy) }, ours));
         return metric.higherIsBetter ? baseline - score : score - baseline;
       });
-      fill(column, range(trial.rows.count));
+      fill(name, column, range(trial.rows.count));
       return drops;
     });
   };

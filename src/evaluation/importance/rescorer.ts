@@ -1,6 +1,6 @@
 import { NO_INDICES, type Scores } from "../../core/answers.ts";
 import { ABSTAIN, type Ballots } from "../../core/ballots.ts";
-import { gatherRows } from "../../core/features.ts";
+import { gatherRows } from "../../core/arrays.ts";
 import { electLargest, pickBallots } from "../../ensembles/combiners/ties.ts";
 import type { Committee } from "../../ensembles/committee.ts";
 import { type Detours, MEMBER, NEW_KEY, PREVIOUS, ROW } from "./detours.ts";

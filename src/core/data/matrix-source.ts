@@ -1,0 +1,166 @@
+import { type Allocate, allocatePrivately, gatherRows } from "../arrays.ts";
+import { show, TreemootError } from "../errors.ts";
+import { isMissing, type Label, positionsOf } from "../labels.ts";
+import { badCell, type Schema } from "../schema.ts";
+import {
+  type Cell,
+  type ColumnReader,
+  type EditableCopy,
+  type Features,
+  hasInfinity,
+  type Heading,
+  matchColumns,
+  type Matrix,
+  Source,
+} from "./source.ts";
+
+/** A flat row-major table of numbers, some of which may be codes for categories. */
+export class MatrixSource extends Source {
+  readonly X: Matrix;
+  readonly rowCount: number;
+  readonly isNamed: boolean;
+  #headings?: Heading[];
+  #positions?: Map<string, number>;
+
+  constructor(X: Matrix) {
+    super();
+    checkMatrix(X);
+    this.X = X;
+    this.rowCount = X.rows;
+    this.isNamed = Boolean(X.names);
+  }
+
+  get headings(): Heading[] {
+    const { columns: length, names } = this.X;
+    return (this.#headings ??= Array.from({ length }, (_, at) => ({ name: names?.[at] ?? null })));
+  }
+
+  column(name: string | null, position: number): ColumnReader {
+    const origin = this.#locate(name, position);
+    return (row) => (origin < 0 ? undefined : this.#cell(row, origin));
+  }
+
+  pick(indices: Int32Array): Matrix {
+    const { X } = this;
+    return { ...X, data: gatherRows(X.data, X.columns, indices), rows: indices.length };
+  }
+
+  copy(): EditableCopy {
+    const { data: original, columns, names, categories } = this.X;
+    const lists = structuredClone({ ...(names && { names }), ...(categories && { categories }) });
+    const data = original.slice();
+    const fill: EditableCopy["fill"] = (name, position, donors) => {
+      const at = this.#locate(name, position);
+      if (at < 0) return;
+      donors.forEach((donor, row) => (data[row * columns + at] = original[donor * columns + at]));
+    };
+    return { X: { ...this.X, ...lists, data }, fill };
+  }
+
+  imitate(other: Source): Features {
+    if (other instanceof MatrixSource) return other.X;
+    const { columns } = this.X;
+    const rows = other.rowCount;
+    const data = new Float64Array(rows * columns);
+    const categories = this.headings.map(({ name }, column) => {
+      const cellAt = other.column(name, column);
+      const listed = this.X.categories?.[column];
+      const codes = listed ? positionsOf<unknown>(listed) : null;
+      for (let row = 0; row < rows; row++) {
+        let cell = cellAt(row) ?? NaN;
+        if (codes && !isMissing(cell)) {
+          if (!codes.has(cell)) codes.set(cell, codes.size);
+          cell = codes.get(cell) as number;
+        }
+        if (typeof cell !== "number") throw badCell(cell, row, name ?? column, "number");
+        data[row * columns + column] = cell;
+      }
+      return codes && ([...codes.keys()] as Label[]);
+    });
+    return { ...this.X, data, rows, ...(this.X.categories && { categories }) };
+  }
+
+  /** Consecutive rows that are already as `schema` wants them are not copied. */
+  override encode(indices: Int32Array, schema: Schema, allocate: Allocate): Float64Array {
+    const { data, columns, categories } = this.X;
+    const first = indices[0];
+    const isEncoded =
+      allocate === allocatePrivately &&
+      indices.length > 0 &&
+      schema.isNumeric &&
+      columns === schema.width &&
+      !categories?.some(Boolean) &&
+      matchColumns(this, schema).every((origin, column) => origin === column) &&
+      indices.every((row, position) => row === first + position);
+    const view = isEncoded && data.subarray(first * columns, (first + indices.length) * columns);
+    return view && !hasInfinity(view, 0, view.length)
+      ? view
+      : super.encode(indices, schema, allocate);
+  }
+
+  override owns(table: Float64Array): boolean {
+    return table.buffer === this.X.data.buffer;
+  }
+
+  protected write(indices: Int32Array, schema: Schema, table: Float64Array): void {
+    const { X } = this;
+    const origins = matchColumns(this, schema);
+    const { width } = schema;
+    const { data, columns } = X;
+    const isPlain = origins.map(
+      (origin, column) => !X.categories?.[origin] && !schema.columns[column].categories,
+    );
+    for (let position = 0, start = 0; position < indices.length; position++, start += width) {
+      const row = indices[position];
+      for (let column = 0; column < width; column++) {
+        const origin = origins[column];
+        const value = origin < 0 ? NaN : data[row * columns + origin];
+        table[start + column] =
+          value !== value || (isPlain[column] && Math.abs(value) < Infinity)
+            ? value
+            : schema.encode(this.#cell(row, origin), row, column);
+      }
+    }
+  }
+
+  #locate(name: string | null, position: number): number {
+    const { names } = this.X;
+    if (!names || name === null) return position;
+    return (this.#positions ??= positionsOf(names)).get(name) ?? -1;
+  }
+
+  /** A code is replaced by the category that it stands for. */
+  #cell(row: number, column: number): Cell {
+    const { X } = this;
+    const value = X.data[row * X.columns + column];
+    const categories = X.categories?.[column];
+    if (!categories || Number.isNaN(value)) return value;
+    if (value in categories) return categories[value];
+    throw new TreemootError(
+      `X at row ${row}, column ${column} is ${value}, but X.categories lists ` +
+        `${categories.length} categories for that column.`,
+      { code: "badValue", row, column: X.names?.[column] ?? column },
+    );
+  }
+}
+
+function checkMatrix({ data, rows, columns, names, categories }: Matrix): void {
+  const refuse = (message: string): never => {
+    throw new TreemootError(message, { code: "badShape" });
+  };
+  if (!(data instanceof Float64Array)) refuse(`X.data must be a Float64Array; got ${show(data)}.`);
+  const isCount = (count: number): boolean => Number.isInteger(count) && count >= 0;
+  if (!isCount(rows) || !isCount(columns) || rows * columns !== data.length) {
+    refuse(
+      `X.data has ${data.length} values, which is not rows × columns ` +
+        `(${show(rows)} × ${show(columns)}).`,
+    );
+  }
+  const isPerColumn = (list: unknown): boolean => Array.isArray(list) && list.length === columns;
+  if (names && !(isPerColumn(names) && new Set(names.map(String)).size === columns)) {
+    refuse(`X.names must hold ${columns} distinct names, one for each column.`);
+  }
+  if (categories && !isPerColumn(categories)) {
+    refuse(`X.categories must hold ${columns} entries, one for each column.`);
+  }
+}

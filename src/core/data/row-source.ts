@@ -1,0 +1,105 @@
+import { TreemootError } from "../errors.ts";
+import { copyList } from "../options.ts";
+import type { Schema } from "../schema.ts";
+import {
+  type Cell,
+  type ColumnReader,
+  type EditableCopy,
+  type Features,
+  hasInfinity,
+  type Heading,
+  read,
+  Source,
+} from "./source.ts";
+
+/** An array of rows, each an array or a typed array. */
+export class RowSource extends Source {
+  readonly X: readonly ArrayLike<Cell>[];
+  readonly rowCount: number;
+  readonly isNamed = false;
+
+  constructor(X: readonly ArrayLike<Cell>[]) {
+    super();
+    this.X = X;
+    this.rowCount = X.length;
+  }
+
+  get headings(): Heading[] {
+    return Array.from({ length: read(this.X[0] ?? [], "length") as number }, () => ({
+      name: null,
+    }));
+  }
+
+  column(_: string | null, position: number): ColumnReader {
+    return (row) => read(this.X[row], position);
+  }
+
+  override entries(row: number): [number, unknown][] {
+    return Array.from(this.X[row], (cell, position) => [position, cell]);
+  }
+
+  pick(indices: Int32Array): Features {
+    return Array.from(indices, (row) => this.X[row]);
+  }
+
+  copy(): EditableCopy {
+    const X = this.X.map(copyList) as unknown[][];
+    const fill: EditableCopy["fill"] = (_, position, donors) => {
+      donors.forEach((donor, row) => (X[row][position] = read(this.X[donor], position)));
+    };
+    return { X, fill };
+  }
+
+  imitate(other: Source): Features {
+    // An empty array shows no form.
+    if (this.rowCount === 0) return other.X;
+    const columns = other.headings.map(({ name }, position) => other.column(name, position));
+    return Array.from({ length: other.rowCount }, (_, row) => columns.map((at) => at(row)));
+  }
+
+  protected write(indices: Int32Array, schema: Schema, table: Float64Array): void {
+    const { X } = this;
+    const { width, isNumeric } = schema;
+    for (let position = 0, start = 0; position < indices.length; position++, start += width) {
+      const row = indices[position];
+      const cells = X[row];
+      const length = read(cells, "length");
+      if (length !== width) {
+        throw new TreemootError(`X at row ${row} has ${length} values, but ${width} are needed.`, {
+          code: "badShape",
+          row,
+        });
+      }
+      if (isNumeric && copyNumbers(cells, table, start, width)) continue;
+      for (let column = 0; column < width; column++) {
+        const cell = read(cells, column);
+        table[start + column] =
+          isNumeric && Number.isFinite(cell) ? (cell as number) : schema.encode(cell, row, column);
+      }
+    }
+  }
+}
+
+/**
+ * V8 has six kinds of array, and `at` is twice as fast as `read` so long as it meets few of them.
+ * Whatever is joined to this array becomes one of three kinds, a copy that pays on a long row.
+ */
+const HOLEY: unknown[] = /* @__PURE__ */ new Array(1).fill(0);
+const LONG_ROW = 24;
+
+/** The quick way for a typed or a long row. Returns false if its cells must be taken one by one. */
+function copyNumbers(cells: object, table: Float64Array, start: number, width: number): boolean {
+  if (cells instanceof Float64Array || cells instanceof Float32Array) {
+    table.set(cells, start);
+  } else {
+    if (width <= LONG_ROW) return false;
+    const copy = HOLEY.concat(cells);
+    for (let column = 0, at = start | 0; column < width; at = (at + 1) | 0) {
+      const cell = copy.at(++column);
+      if (typeof cell === "number") table[at] = cell;
+      else if (cell === null) table[at] = NaN;
+      else return false;
+    }
+  }
+  return !hasInfinity(table, start, start + width);
+}

@@ -1,0 +1,122 @@
+/*
+ * How users' data reaches a learner.
+ *
+ * - `Features` is `X` as a user holds it, in one of several forms.
+ * - A `Source` reads one form, column by column. No other code knows the forms apart.
+ * - A `Schema` is what a model knows of its columns. It turns a cell into a number.
+ * - `Rows` are some rows of a source, with their encoding under each schema that was asked for.
+ * - A `Dataset` is `Rows` and their targets, which all the members and folds of one fit share.
+ */
+import { type Allocate, allocatePrivately, quickSum } from "../arrays.ts";
+import { show, showList, TreemootError } from "../errors.ts";
+import type { Label } from "../labels.ts";
+import type { Schema } from "../schema.ts";
+
+/** One input value. Strings and booleans are categories; `null`, `undefined` and `NaN` are missing. */
+export type Cell = Label | null | undefined;
+
+/** A flat row-major table. With `names`, its columns are matched by name, as records' keys are. */
+export interface Matrix {
+  readonly data: Float64Array;
+  readonly rows: number;
+  readonly columns: number;
+  readonly names?: readonly string[];
+  /** For each column, `null` if it is numeric, or the categories that its values 0, 1, … stand for. */
+  readonly categories?: readonly (readonly Label[] | null)[];
+}
+
+/** The inputs of many rows: an array of rows, an array of records, or a flat matrix. */
+export type Features = readonly ArrayLike<Cell>[] | readonly object[] | Matrix;
+
+/** A column as the data presents it. */
+export interface Heading {
+  /** `null` where columns go by position. */
+  readonly name: string | null;
+  /** The rows that have this column, if some lack it. */
+  readonly rows?: readonly number[];
+}
+
+/** One column's cell in each row, not yet checked. */
+export type ColumnReader = (row: number) => unknown;
+
+/** A private copy of some data, in the same form. */
+export interface EditableCopy {
+  readonly X: Features;
+  /** Gives each row of one column the value that the original has in the row `donors[row]`. */
+  fill(name: string | null, position: number, donors: Int32Array): void;
+}
+
+/** Reads one form of `Features`. A column goes by name if both sides have one, and else by position. */
+export abstract class Source {
+  abstract readonly X: Features;
+  abstract readonly rowCount: number;
+  abstract readonly isNamed: boolean;
+  /** In the data's own order. */
+  abstract readonly headings: readonly Heading[];
+
+  /** A column that is absent has no values. */
+  abstract column(name: string | null, position: number): ColumnReader;
+
+  /** The rows at `indices`, for a user's own code. */
+  abstract pick(indices: Int32Array): Features;
+
+  abstract copy(): EditableCopy;
+
+  /** The data of `other` in this form, which is the one that a user's own code expects. */
+  abstract imitate(other: Source): Features;
+
+  /** Checks the rows at `indices`, and writes them into `table` as `schema` encodes them. */
+  protected abstract write(indices: Int32Array, schema: Schema, table: Float64Array): void;
+
+  /** The rows at `indices` as a flat row-major table. It may be the user's own memory. */
+  encode(indices: Int32Array, schema: Schema, allocate: Allocate): Float64Array {
+    const length = indices.length * schema.width;
+    const table =
+      allocate === allocatePrivately
+        ? new Float64Array(length)
+        : new Float64Array(allocate(8 * length));
+    if (length > 0) this.write(indices, schema, table);
+    return table;
+  }
+
+  /** Whether a table from `encode` is the user's own memory. */
+  owns?(table: Float64Array): boolean;
+
+  /** One row's cells, each with its column's name or position. */
+  entries(row: number): [column: string | number, cell: unknown][] {
+    return this.headings.map(({ name }, at) => [name ?? at, this.column(name, at)(row)]);
+  }
+}
+
+/** Where each of the schema's columns is in `source`; −1 for an optional one that is absent. */
+export function matchColumns({ headings, isNamed }: Source, schema: Schema): number[] {
+  if (!isNamed || !schema.isNamed) {
+    if (headings.length === schema.width) return headings.map((_, column) => column);
+    throw new TreemootError(`X has ${headings.length} columns, but ${schema.width} are needed.`, {
+      code: "badShape",
+    });
+  }
+  const positions = new Map(headings.map(({ name }, column) => [name, column]));
+  return schema.columns.map(({ name, required }) => {
+    if (!required || positions.has(name)) return positions.get(name) ?? -1;
+    throw new TreemootError(
+      `X has no column ${show(name)}. It has ${showList([...positions.keys()])}.`,
+      { code: "missingColumn", column: name as string },
+    );
+  });
+}
+
+/**
+ * `container[key]`. A place in the code that has read both kinds of array makes V8 rewrite the user's
+ * arrays of doubles as arrays of boxed numbers, at three times the size. A place that also reads
+ * names, as this one does, leaves them alone.
+ */
+export function read(container: object, key: string | number): unknown {
+  return (container as Record<string, unknown>)[key];
+}
+
+export function hasInfinity(values: Float64Array, start: number, end: number): boolean {
+  if (Number.isFinite(quickSum(values, start, end))) return false;
+  for (let at = start; at < end; at++) if (Math.abs(values[at]) === Infinity) return true;
+  return false;
+}
