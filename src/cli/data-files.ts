@@ -1,4 +1,4 @@
-import type { Inputs, InputsWithText, Layout, Table, Trained } from "../io/index.ts";
+import type { Inputs, InputsWithText, Layout, ReadOptions, Table } from "../io/index.ts";
 import { readInputs, readTable } from "../io/index.ts";
 import { type Examples, pickExamples } from "./assessment.ts";
 import type { Block } from "./document.ts";
@@ -25,12 +25,20 @@ function formatOf({
   return { missing, delimiter, header, skipLines, decimal, dateOrder, letterCase };
 }
 
-function withNotes<Read extends Inputs>(terminal: Terminal, path: string, read: Read): Read {
+function withNotes<Read extends Inputs>(
+  terminal: Pick<Terminal, "note">,
+  path: string,
+  read: Read,
+): Read {
   terminal.note(read.notes, path);
   return read;
 }
 
-export function readTraining(terminal: Terminal, path: string, flags: TableFlags): Table {
+export function readTraining(
+  terminal: Pick<Terminal, "note">,
+  path: string,
+  flags: TableFlags,
+): Table {
   const { target, task, categorical, ignore, keep } = flags;
   const options = { ...formatOf(flags), target, task, categorical, ignore, keep };
   const table = withNotes(terminal, path, readTable(path, options));
@@ -75,7 +83,7 @@ export function readUnlabelled(
   terminal: Terminal,
   path: string,
   flags: FormatFlags,
-  columns: { readonly like: Layout | Trained; readonly ignore?: readonly string[] },
+  columns: Pick<ReadOptions, "like" | "ignore" | "categorical" | "keep">,
 ): InputsWithText {
   return withNotes(terminal, path, readInputs(path, { ...formatOf(flags), ...columns }));
 }

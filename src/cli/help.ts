@@ -63,7 +63,7 @@ ${ENSEMBLES}
 Examples:
   treemoot query labelled.csv pool.csv --target species --count 20
   treemoot query labelled.csv pool.csv --strategy maxDisagreement --diverse
-  treemoot query sheet.csv sheet.csv    # its rows that have no label yet`,
+  treemoot query sheet.csv    # its rows that have no label yet`,
 
   inspect: `
 Examples:

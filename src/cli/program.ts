@@ -83,15 +83,15 @@ function declareQuery(program: Command, terminal: Terminal): void {
   const command = program
     .command("query")
     .description("list the rows to label next, as CSV, best first")
-    .argument("<labelled>", "the rows that have a label")
-    .argument("<pool>", "the rows to choose from")
+    .argument("<labelled>", "the rows that have a label, or a sheet in which some or none do")
+    .argument("[pool]", "the rows to choose from (default: the same sheet)")
     .option("--strategy <name>", "see the list below")
     .option("--count <rows>", "how many to list", wholeNumberFrom(1), 10)
     .option("--diverse", "pass over near-copies of rows already listed")
     .option("--shuffle-ties", "order equal scores at random, not by line")
     .option("--out <file>", "write to this file")
     .action(async (labelled, pool, flags) =>
-      (await import("./query.ts")).query(terminal, labelled, pool, flags),
+      (await import("./query.ts")).query(terminal, labelled, pool ?? labelled, flags),
     );
   addTableFlags(addModelFlags(addRunFlags(command))).addHelpText("after", HELP.query);
 }

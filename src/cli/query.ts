@@ -1,16 +1,24 @@
-import { query as queryPool, type Strategy } from "../disagreement/index.ts";
-import { chooseStrategy, strategyRule } from "../disagreement/strategy.ts";
 import { range } from "../core/arrays.ts";
-import { toSource } from "../core/features.ts";
+import { TreemootError } from "../core/errors.ts";
+import type { Learner } from "../core/learner.ts";
+import type { Model } from "../core/model.ts";
 import { checkValue } from "../core/options.ts";
+import { originalOf, pickFrom, Rows } from "../core/rows.ts";
+import { toPanel } from "../core/join.ts";
+import type { Strategy } from "../disagreement/index.ts";
+import { selectRows } from "../disagreement/query.ts";
+import { probeRows, stabilityFolds, stabilityOf } from "../disagreement/stability.ts";
+import { chooseStrategy, scoreRows, strategyRule } from "../disagreement/strategy.ts";
+import { isCallersFault } from "../disagreement/trainer.ts";
 import type { Committee } from "../ensembles/index.ts";
-import type { Inputs } from "../io/index.ts";
-import { readTraining, readUnlabelled } from "./data-files.ts";
+import type { Table } from "../io/index.ts";
+import { describeLabels, openInPool, openInSheet, OWN_COLUMNS, readLabelled } from "./campaign.ts";
+import { readUnlabelled } from "./data-files.ts";
 import { fitModel } from "./fit.ts";
 import type { ModelFlags, RunFlags, TableFlags } from "./flags.ts";
 import { makeLearner } from "./learners.ts";
+import { asUsage, inFlagTerms, UsageError } from "./messages.ts";
 import { findModel, onlyTaskOf } from "./models.ts";
-import { asUsage, UsageError } from "./messages.ts";
 import { checkOutput } from "./output-file.ts";
 import { distinctNames, type OutputFlags, writeRows } from "./row-output.ts";
 import { isSameFile } from "./same-file.ts";
@@ -23,24 +31,12 @@ interface QueryFlags extends TableFlags, ModelFlags, RunFlags, OutputFlags {
   readonly shuffleTies?: boolean;
 }
 
-const OWN_COLUMNS = ["index", "line", "score"];
-
-/** In one file that is both the labelled rows and the pool, the rows that are still to label. */
-function unlabelledRows(terminal: Terminal, pool: Inputs, labelled: Inputs): Int32Array | null {
-  const done = new Set(labelled.lines);
-  const rows = range(pool.X.rows).filter((row) => !done.has(pool.lines[row]));
-  if (rows.length > 0) return rows;
-  terminal.note(["The pool is the labelled file, and every row in it has a label already."]);
-  return null;
-}
-
 export async function query(
   terminal: Terminal,
   labelledPath: string,
   poolPath: string,
   flags: QueryFlags,
 ): Promise<void> {
-  const { count, diverse, seed } = flags;
   checkOutput("--out", flags.out, [labelledPath, poolPath]);
   const choice = findModel("--model", flags.model);
   if (!choice.isEnsemble) {
@@ -48,38 +44,94 @@ export async function query(
       `A query needs members that can disagree, and --model ${choice.name} has none. Try forest.`,
     );
   }
-  const labelled = readTraining(terminal, labelledPath, { task: onlyTaskOf(choice), ...flags });
-  const strategy = asUsage(() => {
-    if (flags.strategy !== undefined)
-      checkValue("--strategy", flags.strategy, strategyRule(["random"]));
-    return chooseStrategy("query", flags.strategy as Strategy, labelled.task === "regression");
-  });
-  const pool = readUnlabelled(terminal, poolPath, flags, { like: labelled.layout });
-  const open = isSameFile(labelledPath, poolPath) ? unlabelledRows(terminal, pool, labelled) : null;
-  const { model } = await fitModel(terminal, makeLearner(choice, labelled, flags), labelled, flags);
-
-  const ties = flags.shuffleTies ? "random" : "first";
-  const X = open ? toSource(pool.X).pick(open) : pool.X;
-  const { indices: chosen, scores } = queryPool(model as Committee, X, {
-    strategy,
-    count,
-    diverse,
-    ties,
-    seed,
-  });
-  const indices = open ? chosen.map((at) => open[at]) : chosen;
-  if (scores[0] === 0) {
-    terminal.note([
-      "The members agree on every row, so the order means nothing. Try --strategy random.",
-    ]);
+  if (flags.strategy !== undefined) {
+    asUsage(() => checkValue("--strategy", flags.strategy, strategyRule(["random"])));
   }
-  const rows = pool
-    .cellsAt(indices)
-    .map((cells, at) => [indices[at], pool.lines[indices[at]], scores[at], ...cells]);
-  await writeRows(
-    terminal,
-    flags,
-    [...OWN_COLUMNS, ...distinctNames(pool.header, OWN_COLUMNS)],
-    [rows],
+  const labelled = readLabelled(terminal, labelledPath, { task: onlyTaskOf(choice), ...flags });
+  const { categorical, ignore, keep } = flags;
+  const columns = labelled ? { like: labelled.layout } : { categorical, ignore, keep };
+  const pool = readUnlabelled(terminal, poolPath, flags, columns);
+  let open = range(pool.X.rows);
+  if (labelled) {
+    terminal.tell(describeLabels(labelled));
+    open = isSameFile(labelledPath, poolPath)
+      ? openInSheet(pool, labelled)
+      : openInPool(terminal, pool, labelled);
+  }
+  const rows = pickFrom(Rows.from(pool.X), open);
+
+  let scored: Scored | undefined;
+  if (!labelled) terminal.note(["There are no labels yet, so the rows are chosen at random."]);
+  else if (rows.count === 0)
+    terminal.note(["There is nothing to list: every row in the pool has a label."]);
+  else scored = await score(terminal, makeLearner(choice, labelled, flags), labelled, rows, flags);
+
+  const { scores = new Float64Array(rows.count), model } = scored ?? {};
+  // With nothing to go by, the top of a sorted file would be the worst choice.
+  const isBlind = scores.every((value) => value === 0);
+  if (isBlind && model) {
+    terminal.note(["The members agree on every row, so the rows are chosen at random."]);
+  }
+  const ties = flags.shuffleTies || isBlind ? "random" : "first";
+  const batch = selectRows(rows, scores, model?.schema, { ...flags, ties });
+  const listed = pool.cellsAt(batch.indices).map((cells, at) => {
+    const index = batch.indices[at];
+    return [index, pool.lines[index], batch.scores[at], ...cells];
+  });
+  const header = [...OWN_COLUMNS, ...distinctNames(pool.header, OWN_COLUMNS)];
+  await writeRows(terminal, flags, header, [listed]);
+}
+
+interface Scored {
+  readonly model: Model;
+  readonly scores: Float64Array;
+}
+
+/** Scores `rows`, and reports the progress. A learner that fails on these labels scores nothing. */
+async function score(
+  terminal: Terminal,
+  learner: Learner,
+  labelled: Table,
+  rows: Rows,
+  flags: QueryFlags,
+): Promise<Scored | undefined> {
+  const { X, y, task, sampleWeight } = labelled;
+  const strategy = asUsage(() =>
+    chooseStrategy("query", flags.strategy as Strategy, task === "regression"),
   );
+  const fit = (weights: ArrayLike<number> | undefined): Promise<Model | TreemootError> =>
+    fitModel(terminal, learner, { X, y, sampleWeight: weights }, flags).then(
+      ({ model }) => model,
+      (error: unknown) => {
+        if (error instanceof TreemootError && !isCallersFault(error)) return error;
+        throw error;
+      },
+    );
+  const model = await fit(sampleWeight);
+  if (model instanceof Error) {
+    terminal.note([
+      `The rows are chosen at random, as the fit failed. ${inFlagTerms(model.message)}`,
+    ]);
+    return undefined;
+  }
+
+  const probes = originalOf(pickFrom(rows, probeRows(range(rows.count))));
+  const refits = [];
+  for (const kept of stabilityFolds(y.length)) {
+    const weights = new Float64Array(y.length);
+    for (const row of kept) weights[row] = sampleWeight?.[row] ?? 1;
+    const refit = await fit(weights);
+    if (!(refit instanceof Error)) refits.push(refit.predict(probes));
+  }
+  const stability = stabilityOf(task, model.predict(probes), refits);
+  terminal.tell(
+    stability === null
+      ? "Stability: too early to say."
+      : `Stability: ${stability.toFixed(2)} (how well predictions on the pool survive the loss of a ` +
+          "fifth of the labels; near 1, more labels change little).",
+  );
+
+  const committee = model as Committee;
+  const panel = toPanel("query", committee);
+  return { model, scores: scoreRows("query", { committee, panel }, rows, { ...flags, strategy }) };
 }

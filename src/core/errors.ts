@@ -14,6 +14,8 @@ export type ErrorCode =
   | "badValue"
   /** A target is missing, or does not suit the task. */
   | "badTarget"
+  /** A file has no row with a target. */
+  | "noLabels"
   /** The input is past a documented limit. */
   | "tooLarge"
   /** Anything else. */

@@ -8,6 +8,7 @@ import { deriveSeed } from "../core/random.ts";
 import { pickFrom, Rows } from "../core/rows.ts";
 import { checkLike, checkReadable, inFormOf, type PlainRow, toPlainRows } from "./plain-rows.ts";
 import { type QueryOptions, type QueryResult, queryRules, selectRows } from "./query.ts";
+import { probeRows, stabilityFolds, stabilityOf } from "./stability.ts";
 import { type ActiveLearnerState, checkState, emptyState } from "./state.ts";
 import { chooseStrategy, scoreRows } from "./strategy.ts";
 import { checkLabels, findTaught, unlabelledRows } from "./taught.ts";
@@ -198,6 +199,25 @@ export class ActiveLearner<T extends Label = Label> {
   /** For each row, the probability of each of `classes`. */
   predictProba(X: Features): number[][] {
     return this.#model("predictProba").predictProba(X);
+  }
+
+  /**
+   * Progress, from 0 to 1: how well the predictions on the unlabelled rows survive the loss of a fifth
+   * of the labels. It refits five times, and is `null` while there is too little to compare.
+   */
+  stability(): number | null {
+    const state = this.#state;
+    const open = probeRows(unlabelledRows(state, this.#pool.source));
+    if (!this.#trained || open.length === 0) return null;
+    const X = this.#pool.source.pick(open);
+    const refits = stabilityFolds(state.rows.length).flatMap((kept, fold) => {
+      const rows = Array.from(kept, (row) => state.rows[row]);
+      const labels = Array.from(kept, (row) => state.labels[row]);
+      const seed = deriveSeed(state.seed, fold);
+      const refit = this.#trainer.fit({ ...state, ...ON_ALL_ROWS, rows, labels, seed });
+      return refit instanceof Error ? [] : [refit.model.predict(X)];
+    });
+    return stabilityOf(this.task, this.predict(X), refits);
   }
 
   /** Plain data for the `state` option. It holds the labelled rows, but not the pool or the learners. */

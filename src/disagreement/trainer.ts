@@ -83,8 +83,11 @@ class Consensus<T extends Label> extends Model<T> {
   }
 }
 
-/** More labels would not mend these. */
-const CALLERS_FAULTS: readonly ErrorCode[] = ["badOption", "badShape", "badValue", "wrongType"];
+/** Whether a fit failed for a reason that more labels would not mend. */
+export function isCallersFault(error: unknown): boolean {
+  const codes: ErrorCode[] = ["badOption", "badShape", "badValue", "wrongType", "tooLarge"];
+  return error instanceof TreemootError && codes.includes(error.code);
+}
 
 /** Fits the committee that a state describes. The same state always gives the same committee. */
 export class Trainer {
@@ -151,7 +154,7 @@ export class Trainer {
         return markTrainingRows(finish(learner.train(data, sample)), data, { weights });
       });
     } catch (error) {
-      if (error instanceof TreemootError && CALLERS_FAULTS.includes(error.code)) throw error;
+      if (isCallersFault(error)) throw error;
       return error instanceof Error ? error : new Error(show(error), { cause: error });
     }
     if (areSeveral) {

@@ -29,7 +29,7 @@ export function withFile<Result>(path: string | URL, use: (bytes: Uint8Array) =>
     return use(bytes);
   } catch (error) {
     throw error instanceof TreemootError
-      ? new TreemootError(`${String(path)}: ${error.message}`)
+      ? new TreemootError(`${String(path)}: ${error.message}`, { cause: error })
       : error;
   }
 }

@@ -90,7 +90,7 @@ function convert(
     ? convertLike(grid, layout, settled, hasTarget)
     : convertFresh(grid, options, hasTarget);
   if (converted.lines.length === 0)
-    throw new TreemootError("The file has column names but no rows.");
+    throw new TreemootError("The file has column names but no rows.", { code: "noLabels" });
   return { grid, converted, settled };
 }
 

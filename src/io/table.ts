@@ -108,6 +108,7 @@ export function toTable(converted: Converted, options: ReadOptions): Table {
   if (rows.length === 0) {
     throw new TreemootError(
       `The target column ${show(name)} is empty. Fill it, or set the target option.`,
+      { code: "noLabels", column: name },
     );
   }
   const notes = [...converted.notes];

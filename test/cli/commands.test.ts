@@ -143,9 +143,7 @@ describe("query", () => {
       { index: 4, line: 6, x: "5.5" },
       { index: 1, line: 3, x: "0" },
     ]);
-    expect((await treemoot(["query", classes, classes])).err).toContain(
-      "every row in it has a label",
-    );
+    expect(await json("query", classes)).toEqual([]);
   });
 
   test.each([

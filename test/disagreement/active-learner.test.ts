@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { stabilityOf } from "../../src/disagreement/stability.ts";
 import * as moot from "../../src/index.ts";
 import { makeData, toMatrix, toRecords } from "../helpers.ts";
 import { spreadBy } from "./helpers.ts";
@@ -229,6 +230,28 @@ describe("a campaign", () => {
     expect(learner.remaining).toContain(1);
     learner.withdraw([0, 2, 3]);
     expect([learner.committee, learner.remaining.length]).toEqual([null, 60]);
+  });
+
+  it("has a stability that is high for a learned rule, and low for coin flips", () => {
+    const pool = makeData({ rows: 200 }).X;
+    const stability = (labelOf) => {
+      const learner = activeLearner({
+        estimator: moot.randomForestClassifier({ nEstimators: 20 }),
+        pool,
+      });
+      const indices = [...Array(80).keys()];
+      learner.teach(indices, indices.map(labelOf));
+      return learner.stability();
+    };
+    const middle = pool.map(([x]) => x).toSorted((a, b) => a - b)[100];
+    expect(stability((row) => pool[row][0] > middle)).toBeGreaterThan(0.85);
+    expect(stability((row) => row % 2)).toBeLessThan(0.6);
+    expect(stability(() => "same")).toBeNull();
+  });
+
+  it("measures stability by Cohen's κ", () => {
+    // They agree on 3 of 4, and would by chance on 1/2.
+    expect(stabilityOf("classification", [0, 0, 1, 1], [[0, 1, 1, 1]])).toBe(0.5);
   });
 
   it("does not offer rows that came labelled, until they are withdrawn", () => {
