@@ -1,4 +1,4 @@
-import { type CategoricalColumns, categoricalRule } from "../core/infer-schema.ts";
+import { type CategoricalColumns, categoricalRule } from "../core/data/infer-schema.ts";
 import { anySeed, type Rules } from "../core/options.ts";
 
 /** The options that nearest neighbours, naive Bayes and the linear models share. */

@@ -1,10 +1,10 @@
 import { positiveIndices, range } from "../core/arrays.ts";
-import type { Table } from "../core/dataset.ts";
-import type { Label } from "../core/labels.ts";
+import type { EncodedTable } from "../core/data/dataset.ts";
+import type { Label } from "../core/data/labels.ts";
 import type { Sample } from "../core/learner.ts";
 import type { ModelParts } from "../core/model.ts";
-import type { Rows } from "../core/rows.ts";
-import type { Schema } from "../core/schema.ts";
+import type { Rows } from "../core/data/rows.ts";
+import type { Schema } from "../core/data/schema.ts";
 import { areIndices, areNumbers, checkPart, isPositive } from "./check-parts.ts";
 import { measureColumns, type Moments, type WeightedRows } from "./moments.ts";
 
@@ -81,7 +81,7 @@ export function categoricalSpans(schema: Schema): { column: number; start: numbe
 }
 
 export function learnScaling(
-  { schema, values }: Table,
+  { schema, values }: EncodedTable,
   used: WeightedRows,
   moments: Moments = measureColumns(values, schema.width, used),
 ): Scaling {

@@ -1,9 +1,9 @@
 // Scores a model on rows that it never trained on.
 import { cutFolds } from "../core/cut-folds.ts";
-import { checkWeights } from "../core/dataset.ts";
+import { checkWeights } from "../core/data/dataset.ts";
 import { TreemootError } from "../core/errors.ts";
-import { type Matrix, toSource } from "../core/features.ts";
-import { encodeTargets, type Label } from "../core/labels.ts";
+import { type Matrix, toSource } from "../core/data/features.ts";
+import { encodeTargets, type Label } from "../core/data/labels.ts";
 import type { Learner } from "../core/learner.ts";
 import type { Model } from "../core/model.ts";
 import { BaggedModel } from "../ensembles/bagged-model.ts";

@@ -1,7 +1,7 @@
 // What `query` makes of a labelling campaign's files: the labels so far, and the rows still open.
 import { range } from "../core/arrays.ts";
 import { show, TreemootError } from "../core/errors.ts";
-import { toSource } from "../core/features.ts";
+import { toSource } from "../core/data/features.ts";
 import { findCopies } from "../disagreement/copies.ts";
 import { countLabels } from "../disagreement/stability.ts";
 import type { InputsWithText, Table } from "../io/index.ts";

@@ -1,6 +1,6 @@
 // The flags that name classes of the target.
 import { show, showList } from "../core/errors.ts";
-import { type Label, sortedLabels } from "../core/labels.ts";
+import { type Label, sortedLabels } from "../core/data/labels.ts";
 import { classThresholds, type Combiner } from "../ensembles/index.ts";
 import { labelMatcher } from "../io/categories.ts";
 import { UsageError } from "./messages.ts";

@@ -2,7 +2,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { show } from "../core/errors.ts";
 import type { ReadOptions } from "../io/index.ts";
-import type { Task } from "../core/labels.ts";
+import type { Task } from "../core/data/labels.ts";
 import { UsageError } from "./messages.ts";
 
 export type FormatFlags = Omit<ReadOptions, "like" | "categorical" | "ignore" | "keep">;

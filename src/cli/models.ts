@@ -7,7 +7,7 @@ import {
   ridgeRegression,
 } from "../base-learners/index.ts";
 import { show } from "../core/errors.ts";
-import type { Label, Task } from "../core/labels.ts";
+import type { Label, Task } from "../core/data/labels.ts";
 import type { Learner } from "../core/learner.ts";
 import * as ensembles from "../ensembles/index.ts";
 import { decisionTreeClassifier, decisionTreeRegressor } from "../trees/index.ts";

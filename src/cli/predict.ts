@@ -1,7 +1,7 @@
 import { toNestedRows } from "../core/arrays.ts";
-import type { Label } from "../core/labels.ts";
+import type { Label } from "../core/data/labels.ts";
 import type { Model } from "../core/model.ts";
-import { Rows } from "../core/rows.ts";
+import { Rows } from "../core/data/rows.ts";
 import { ColumnFinder } from "../io/grid.ts";
 import type { InputsWithText } from "../io/index.ts";
 import { readUnlabelled } from "./data-files.ts";

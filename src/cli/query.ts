@@ -3,7 +3,7 @@ import { TreemootError } from "../core/errors.ts";
 import type { Learner } from "../core/learner.ts";
 import type { Model } from "../core/model.ts";
 import { checkValue } from "../core/options.ts";
-import { originalOf, pickFrom, Rows } from "../core/rows.ts";
+import { originalOf, pickFrom, Rows } from "../core/data/rows.ts";
 import { toPanel } from "../core/join.ts";
 import type { Strategy } from "../disagreement/index.ts";
 import { selectRows } from "../disagreement/query.ts";

@@ -1,5 +1,5 @@
 // The rows that predict and query produce, as CSV or JSON, in pieces that are written as they come.
-import type { Label } from "../core/labels.ts";
+import type { Label } from "../core/data/labels.ts";
 import { formatCsv } from "../io/index.ts";
 import { writeOutput } from "./output-file.ts";
 import { printable, type Terminal } from "./terminal.ts";

@@ -1,4 +1,4 @@
-import type { Label, Task } from "../core/labels.ts";
+import type { Label, Task } from "../core/data/labels.ts";
 import {
   accuracy,
   balancedAccuracy,

@@ -1,14 +1,14 @@
 import { type Answers, NO_INDICES, type Scores, toAnswers } from "./answers.ts";
 import { normalizeRows, range } from "./arrays.ts";
-import type { Dataset } from "./dataset.ts";
+import type { Dataset } from "./data/dataset.ts";
 import { show, showList, TreemootError } from "./errors.ts";
-import { asPartOf } from "./infer-schema.ts";
-import { isLabel, type Label, positionsOf, sortedLabels, type Task } from "./labels.ts";
+import { asPartOf } from "./data/infer-schema.ts";
+import { isLabel, type Label, positionsOf, sortedLabels, type Task } from "./data/labels.ts";
 import { Learner, type LearnerLike, type Sample } from "./learner.ts";
 import { Model, type ModelLike } from "./model.ts";
 import { isList, type Rule, satisfying } from "./options.ts";
-import { originalOf, pickFrom, type Rows } from "./rows.ts";
-import type { Schema } from "./schema.ts";
+import { originalOf, pickFrom, type Rows } from "./data/rows.ts";
+import type { Schema } from "./data/schema.ts";
 
 const hasMethod = (value: unknown, name: string): boolean =>
   typeof (value as Record<string, unknown> | null | undefined)?.[name] === "function";

@@ -1,12 +1,12 @@
 import { type Answers, certainAnswers, renumberClasses, toAnswers } from "./answers.ts";
 import { range } from "./arrays.ts";
 import { ABSTAIN } from "./ballots.ts";
-import { remember } from "./dataset.ts";
+import { remember } from "./data/dataset.ts";
 import { show, TreemootError } from "./errors.ts";
-import { type Label, positionsOf, sortedLabels } from "./labels.ts";
+import { type Label, positionsOf, sortedLabels } from "./data/labels.ts";
 import type { AskAll, Model } from "./model.ts";
 import { Panel, type PanelOptions } from "./panel.ts";
-import { pickFrom, type Rows } from "./rows.ts";
+import { pickFrom, type Rows } from "./data/rows.ts";
 
 /** A panel of any models. Its classes are by default the union of theirs. */
 export function panelOf<T extends Label>(

@@ -1,7 +1,7 @@
 import type { Answers } from "./answers.ts";
 import { normalizeRows, quickSum } from "./arrays.ts";
-import type { Rows } from "./rows.ts";
-import type { Schema } from "./schema.ts";
+import type { Rows } from "./data/rows.ts";
+import type { Schema } from "./data/schema.ts";
 import { zeros } from "./zeros.ts";
 
 /** The key of a member that has no voice on a row: out of bag, one that trained on it. No other is negative. */

@@ -1,6 +1,6 @@
 import { moderate } from "./arrays.ts";
 import { show, showList, TreemootError } from "./errors.ts";
-import type { Label, Targets } from "./labels.ts";
+import type { Label, Targets } from "./data/labels.ts";
 import { isRecord, type Rule, satisfying } from "./options.ts";
 
 /**

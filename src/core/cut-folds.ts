@@ -1,8 +1,8 @@
 import { positiveIndices } from "./arrays.ts";
-import { remember } from "./dataset.ts";
+import { remember } from "./data/dataset.ts";
 import { show, TreemootError } from "./errors.ts";
 import type { Folds, GroupFoldsOptions, KFoldOptions, Split, TimeFoldsOptions } from "./folds.ts";
-import { positionsOf, type Targets } from "./labels.ts";
+import { positionsOf, type Targets } from "./data/labels.ts";
 import type { Sample } from "./learner.ts";
 import { deriveSeed, Random, shuffleItems } from "./random.ts";
 

@@ -2,12 +2,12 @@
 // with its target. The sum of the hashes knows the whole table, and a few of the hashes, the
 // "witnesses", show when other rows include a part of it.
 import { positiveIndices } from "./arrays.ts";
-import { remember } from "./dataset.ts";
+import { remember } from "./data/dataset.ts";
 import { hashText } from "./hash.ts";
-import type { Targets } from "./labels.ts";
+import type { Targets } from "./data/labels.ts";
 import type { Model } from "./model.ts";
-import type { Rows } from "./rows.ts";
-import type { Schema } from "./schema.ts";
+import type { Rows } from "./data/rows.ts";
+import type { Schema } from "./data/schema.ts";
 
 export interface Fingerprint {
   readonly rowCount: number;

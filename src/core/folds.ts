@@ -1,4 +1,4 @@
-import { isLabel, type Label } from "./labels.ts";
+import { isLabel, type Label } from "./data/labels.ts";
 import {
   anySeed,
   checkOptions,

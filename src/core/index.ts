@@ -2,9 +2,9 @@ export type { CustomModel } from "./adapter.ts";
 export type { ClassWeight } from "./class-weight.ts";
 export { TreemootError } from "./errors.ts";
 export type { ErrorCode, ErrorDetails } from "./errors.ts";
-export type { Cell, Features, Matrix } from "./features.ts";
-export type { CategoricalColumns } from "./infer-schema.ts";
-export type { Label, Task } from "./labels.ts";
+export type { Cell, Features, Matrix } from "./data/features.ts";
+export type { CategoricalColumns } from "./data/infer-schema.ts";
+export type { Label, Task } from "./data/labels.ts";
 export type {
   AnyFamily,
   Family,
@@ -16,4 +16,4 @@ export type {
 } from "./learner.ts";
 export type { Model, ModelLike } from "./model.ts";
 export type { CommitteeLike } from "./join.ts";
-export type { Column } from "./schema.ts";
+export type { Column } from "./data/schema.ts";

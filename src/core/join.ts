@@ -1,8 +1,8 @@
 import { toModel } from "./adapter.ts";
 import { panelOf } from "./ask-members.ts";
-import { checkWeights } from "./dataset.ts";
+import { checkWeights } from "./data/dataset.ts";
 import { TreemootError } from "./errors.ts";
-import type { Label } from "./labels.ts";
+import type { Label } from "./data/labels.ts";
 import type { Model, ModelLike } from "./model.ts";
 import { Panel } from "./panel.ts";
 

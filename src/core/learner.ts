@@ -1,8 +1,8 @@
 import { moderate } from "./arrays.ts";
-import { checkWeights, Dataset } from "./dataset.ts";
-import type { Features } from "./features.ts";
+import { checkWeights, Dataset } from "./data/dataset.ts";
+import type { Features } from "./data/features.ts";
 import { markTrainingRows } from "./fingerprint.ts";
-import type { Label, Task } from "./labels.ts";
+import type { Label, Task } from "./data/labels.ts";
 import type { Model, ModelLike } from "./model.ts";
 import { anySeed, checkOptions, isList, type Rules, satisfying } from "./options.ts";
 import { finish, type Training } from "./training.ts";

@@ -1,10 +1,10 @@
 import { type Answers, NO_INDICES, type Scores } from "./answers.ts";
 import { toNestedRows } from "./arrays.ts";
 import { TreemootError } from "./errors.ts";
-import type { Features } from "./features.ts";
-import type { Label, Task } from "./labels.ts";
-import { Rows } from "./rows.ts";
-import type { Column, Schema } from "./schema.ts";
+import type { Features } from "./data/features.ts";
+import type { Label, Task } from "./data/labels.ts";
+import { Rows } from "./data/rows.ts";
+import type { Column, Schema } from "./data/schema.ts";
 
 /** Any fitted model: one of ours, or a user's own. A classifier has `classes`. */
 export interface ModelLike<T extends Label = Label> {

@@ -1,9 +1,9 @@
 import { moderate } from "./arrays.ts";
 import type { Ballots } from "./ballots.ts";
-import type { Label } from "./labels.ts";
+import type { Label } from "./data/labels.ts";
 import type { AskAll, Model } from "./model.ts";
-import type { Rows } from "./rows.ts";
-import type { Schema } from "./schema.ts";
+import type { Rows } from "./data/rows.ts";
+import type { Schema } from "./data/schema.ts";
 import { zeros } from "./zeros.ts";
 
 /** A block's ballots hold at most about this many keys and probabilities. */

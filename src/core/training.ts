@@ -1,4 +1,4 @@
-import type { Rows } from "./rows.ts";
+import type { Rows } from "./data/rows.ts";
 
 /**
  * Work that can pause. It yields the fraction done, every few milliseconds where it can, which lets

@@ -1,11 +1,11 @@
 import { show, TreemootError } from "../core/errors.ts";
-import type { Features } from "../core/features.ts";
-import { type LabelledRows, labelledRule } from "../core/labelled-rows.ts";
-import { type Label, sortedLabels, type Task } from "../core/labels.ts";
+import type { Features } from "../core/data/features.ts";
+import { type LabelledRows, labelledRule } from "../core/data/labelled-rows.ts";
+import { type Label, sortedLabels, type Task } from "../core/data/labels.ts";
 import type { Model } from "../core/model.ts";
 import { checkOptions, checkValue, flag, isList, isRecord, satisfying } from "../core/options.ts";
 import { deriveSeed } from "../core/random.ts";
-import { pickFrom, Rows } from "../core/rows.ts";
+import { pickFrom, Rows } from "../core/data/rows.ts";
 import { checkLike, checkReadable, inFormOf, type PlainRow, toPlainRows } from "./plain-rows.ts";
 import { type QueryOptions, type QueryResult, queryRules, selectRows } from "./query.ts";
 import { probeRows, stabilityFolds, stabilityOf } from "./stability.ts";
@@ -14,7 +14,7 @@ import { chooseStrategy, scoreRows } from "./strategy.ts";
 import { checkLabels, findTaught, unlabelledRows } from "./taught.ts";
 import {
   type FittedCommittee,
-  type Trained,
+  type CommitteeFit,
   Trainer,
   type TrainerOptions,
   trainerRules,
@@ -50,7 +50,7 @@ export class ActiveLearner<T extends Label = Label> {
   readonly #trainer: Trainer;
   readonly #defaults: QueryOptions<FittedCommittee<T>>;
   #state: ActiveLearnerState<T>;
-  #trained: Trained<T> | undefined;
+  #trained: CommitteeFit<T> | undefined;
   #fitError: Error | null = null;
 
   /** @internal */

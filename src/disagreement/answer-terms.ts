@@ -1,5 +1,5 @@
 import type { Answers } from "../core/answers.ts";
-import { remember } from "../core/dataset.ts";
+import { remember } from "../core/data/dataset.ts";
 
 /** What the divergences need to know about each of a member's answers, whatever the row. */
 export interface AnswerTerms {

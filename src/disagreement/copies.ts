@@ -1,6 +1,6 @@
 import { range } from "../core/arrays.ts";
-import type { Source } from "../core/features.ts";
-import { isMissing } from "../core/labels.ts";
+import type { Source } from "../core/data/features.ts";
+import { isMissing } from "../core/data/labels.ts";
 
 /**
  * For each row of `source`, a row of `known` that has the same cells, or −1. Columns that only one of

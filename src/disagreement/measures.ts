@@ -1,10 +1,10 @@
 import { type Ballots, meanProbabilities } from "../core/ballots.ts";
-import type { Features } from "../core/features.ts";
+import type { Features } from "../core/data/features.ts";
 import type { AnyCommittee } from "../core/join.ts";
 import { largestDivergence, meanDivergence } from "./divergence.ts";
 import { deviations, entropies, margins, shareVotes } from "./formulas.ts";
-import { collect, surveyOf, type TableOptions } from "./survey.ts";
-import type { Evidence, PredictionTable, ProbabilityTable, VoteTable } from "./tables.ts";
+import { collect, streamOf, type TableOptions } from "./ballot-stream.ts";
+import type { MemberOutput, PredictionTable, ProbabilityTable, VoteTable } from "./tables.ts";
 
 export type MeasureName =
   | "voteEntropy"
@@ -15,23 +15,23 @@ export type MeasureName =
   | "predictionStd";
 
 interface Measure {
-  readonly evidence: Evidence;
+  readonly output: MemberOutput;
   formula(ballots: Ballots): Float64Array;
 }
 
 export const MEASURES: Readonly<Record<MeasureName, Measure>> = {
   voteEntropy: {
-    evidence: "votes",
+    output: "votes",
     formula: (ballots) => entropies(shareVotes(ballots), ballots.classCount),
   },
   consensusEntropy: {
-    evidence: "probabilities",
+    output: "probabilities",
     formula: (ballots) => entropies(meanProbabilities(ballots), ballots.classCount),
   },
-  maxDisagreement: { evidence: "probabilities", formula: largestDivergence },
-  meanKl: { evidence: "probabilities", formula: meanDivergence },
-  voteMargin: { evidence: "votes", formula: margins },
-  predictionStd: { evidence: "predictions", formula: deviations },
+  maxDisagreement: { output: "probabilities", formula: largestDivergence },
+  meanKl: { output: "probabilities", formula: meanDivergence },
+  voteMargin: { output: "votes", formula: margins },
+  predictionStd: { output: "predictions", formula: deviations },
 };
 
 function measure(
@@ -39,8 +39,8 @@ function measure(
   source: AnyCommittee | readonly unknown[],
   X: unknown,
 ): number[] {
-  const { evidence, formula } = MEASURES[name];
-  return collect(surveyOf(name, evidence, source, X), formula);
+  const { output, formula } = MEASURES[name];
+  return collect(streamOf(name, output, source, X), formula);
 }
 
 /**

@@ -1,8 +1,8 @@
 import { show, TreemootError } from "../core/errors.ts";
-import { type Features, type Source, toSource } from "../core/features.ts";
-import { isLabel, isMissing, type Label } from "../core/labels.ts";
-import type { Rows } from "../core/rows.ts";
-import { badCell, Schema } from "../core/schema.ts";
+import { type Features, type Source, toSource } from "../core/data/features.ts";
+import { isLabel, isMissing, type Label } from "../core/data/labels.ts";
+import type { Rows } from "../core/data/rows.ts";
+import { badCell, Schema } from "../core/data/schema.ts";
 
 /** A row as JSON can hold it: an array or a record, with `null` for a missing value. */
 export type PlainRow = (Label | null)[] | Record<string, Label | null>;

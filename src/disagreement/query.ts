@@ -1,5 +1,5 @@
 import { range } from "../core/arrays.ts";
-import type { Features } from "../core/features.ts";
+import type { Features } from "../core/data/features.ts";
 import { type AnyCommittee, type CommitteeLike, toPanel } from "../core/join.ts";
 import {
   anySeed,
@@ -11,8 +11,8 @@ import {
   wholeNumber,
 } from "../core/options.ts";
 import { deriveSeed, Random, shuffleItems } from "../core/random.ts";
-import { Rows } from "../core/rows.ts";
-import type { Schema } from "../core/schema.ts";
+import { Rows } from "../core/data/rows.ts";
+import type { Schema } from "../core/data/schema.ts";
 import { diverseRows } from "./diverse-rows.ts";
 import { RowDistance } from "./row-distance.ts";
 import { scoreRows, type Strategy, strategyRule } from "./strategy.ts";

@@ -1,7 +1,7 @@
-import { inferSchema } from "../core/infer-schema.ts";
-import { isLabel, type Label } from "../core/labels.ts";
-import type { Rows } from "../core/rows.ts";
-import { type Column, Schema } from "../core/schema.ts";
+import { inferSchema } from "../core/data/infer-schema.ts";
+import { isLabel, type Label } from "../core/data/labels.ts";
+import type { Rows } from "../core/data/rows.ts";
+import { type Column, Schema } from "../core/data/schema.ts";
 
 /** The mean squared difference of two random values of a standardised column. */
 const UNRELATED = 2;

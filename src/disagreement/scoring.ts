@@ -1,5 +1,5 @@
 import { argmaxRows, sum } from "../core/arrays.ts";
-import { encodeTargets, type Label, type Task } from "../core/labels.ts";
+import { encodeTargets, type Label, type Task } from "../core/data/labels.ts";
 import { explainedShare, sampleVariance } from "../core/squares.ts";
 import { criticalT } from "../core/student.ts";
 

@@ -1,7 +1,7 @@
-import { Dataset } from "../core/dataset.ts";
+import { Dataset } from "../core/data/dataset.ts";
 import { TreemootError } from "../core/errors.ts";
-import { type LabelledRows, labelledRule } from "../core/labelled-rows.ts";
-import type { Label, Task } from "../core/labels.ts";
+import { type LabelledRows, labelledRule } from "../core/data/labelled-rows.ts";
+import type { Label, Task } from "../core/data/labels.ts";
 import {
   anySeed,
   checkOptions,
@@ -63,15 +63,15 @@ export interface Simulation {
   readonly curves: LabellingCurve[];
 }
 
-type Plan = QueryOptions<FittedCommittee>;
+type CurveOptions = QueryOptions<FittedCommittee>;
 
 const OWNER = "simulateLabelling";
 
 /** Each strategy's query options, by the name of its curve. */
-function plansOf(strategies: readonly SimulatedStrategy[], task: Task): Map<string, Plan> {
+function plansOf(strategies: readonly SimulatedStrategy[], task: Task): Map<string, CurveOptions> {
   const { strategy: strategyRule, diverse, ties } = queryRules();
   const name = satisfying("a string", (value) => typeof value === "string");
-  const plans = new Map<string, Plan>([["random", { strategy: "random" }]]);
+  const plans = new Map<string, CurveOptions>([["random", { strategy: "random" }]]);
   for (const entry of strategies) {
     if (entry === "random") continue;
     const given = typeof entry === "object" ? entry : { strategy: entry };
@@ -132,7 +132,7 @@ export function simulateLabelling(options: SimulationOptions): Simulation {
   for (let size = initial; size < budget; size += count) sizes.push(size);
   sizes.push(budget);
 
-  const replay = (plan: Plan, run: number): number[] => {
+  const replay = (plan: CurveOptions, run: number): number[] => {
     const learner = start(run);
     return sizes.map((size, step) => {
       const { indices } = learner.query(

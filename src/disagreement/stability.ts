@@ -4,7 +4,7 @@
  * which labels were given. It needs no more labels.
  */
 import { range, sum } from "../core/arrays.ts";
-import type { Label, Task } from "../core/labels.ts";
+import type { Label, Task } from "../core/data/labels.ts";
 import { Random, shuffleItems } from "../core/random.ts";
 import { scoreOf } from "./scoring.ts";
 

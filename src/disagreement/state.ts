@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import { show, TreemootError } from "../core/errors.ts";
-import type { Label } from "../core/labels.ts";
+import type { Label } from "../core/data/labels.ts";
 import { isList, isRecord } from "../core/options.ts";
-import { Rows } from "../core/rows.ts";
+import { Rows } from "../core/data/rows.ts";
 import { type PlainRow, toPlainRows } from "./plain-rows.ts";
 
 /**

@@ -1,24 +1,27 @@
 import { toScores } from "../core/answers.ts";
 import { toNestedRows } from "../core/arrays.ts";
 import { type Ballots, meanProbabilities } from "../core/ballots.ts";
-import type { Features } from "../core/features.ts";
+import type { Features } from "../core/data/features.ts";
 import { type AnyCommittee, toPanel } from "../core/join.ts";
-import type { Label } from "../core/labels.ts";
-import { Rows } from "../core/rows.ts";
+import type { Label } from "../core/data/labels.ts";
+import { Rows } from "../core/data/rows.ts";
 import { eachDivergence } from "./divergence.ts";
 import { shareVotes } from "./formulas.ts";
 import {
   checkSuits,
   collect,
-  type Survey,
-  surveyOf,
-  surveyPanel,
+  type BallotStream,
+  streamOf,
+  streamPanel,
   type TableOptions,
-} from "./survey.ts";
+} from "./ballot-stream.ts";
 import type { ProbabilityTable, VoteTable } from "./tables.ts";
 
-function collectRows(survey: Survey, formula: (ballots: Ballots) => Float64Array): number[][] {
-  return collect(survey, (ballots) => {
+function collectRows(
+  stream: BallotStream,
+  formula: (ballots: Ballots) => Float64Array,
+): number[][] {
+  return collect(stream, (ballots) => {
     const table = formula(ballots);
     return toNestedRows(table, table.length / ballots.rowCount);
   });
@@ -38,7 +41,7 @@ export function committeeClasses<T extends Label>(committee: AnyCommittee<T>): r
 export function memberVotes<T extends Label>(committee: AnyCommittee<T>, X: Features): T[][] {
   const panel = toPanel("memberVotes", committee);
   const { classes } = panel;
-  return collect(surveyPanel(panel, Rows.from(X)), ({ rowCount, keys, answers }) =>
+  return collect(streamPanel(panel, Rows.from(X)), ({ rowCount, keys, answers }) =>
     Array.from({ length: rowCount }, (_, row) =>
       answers.map(({ votes, values }, member) => {
         const key = keys[member * rowCount + row];
@@ -53,8 +56,8 @@ export function memberProbabilities(committee: AnyCommittee, X: Features): numbe
   const panel = toPanel("memberProbabilities", committee);
   checkSuits("memberProbabilities", "probabilities", panel.classes.length === 0);
   const tables = panel.members.map((): number[][] => []);
-  const survey = surveyPanel(panel, Rows.from(X));
-  survey(({ rowCount, classCount, keys, answers }) => {
+  const stream = streamPanel(panel, Rows.from(X));
+  stream(({ rowCount, classCount, keys, answers }) => {
     tables.forEach((table, member) => {
       const own = keys.subarray(member * rowCount, (member + 1) * rowCount);
       const { values } = toScores(answers[member], own, classCount);
@@ -69,7 +72,7 @@ export function voteShares(
   source: AnyCommittee | VoteTable,
   X?: Features | TableOptions,
 ): number[][] {
-  return collectRows(surveyOf("voteShares", "votes", source, X), shareVotes);
+  return collectRows(streamOf("voteShares", "votes", source, X), shareVotes);
 }
 
 /** Rows × classes: the weighted mean of the members' probabilities, whatever the combiner. */
@@ -77,7 +80,7 @@ export function consensus(
   source: AnyCommittee | ProbabilityTable,
   X?: Features | TableOptions,
 ): number[][] {
-  return collectRows(surveyOf("consensus", "probabilities", source, X), meanProbabilities);
+  return collectRows(streamOf("consensus", "probabilities", source, X), meanProbabilities);
 }
 
 /** Rows × members: KL(member ‖ consensus). A member of weight 0 gets 0. */
@@ -85,5 +88,5 @@ export function memberKl(
   source: AnyCommittee | ProbabilityTable,
   X?: Features | TableOptions,
 ): number[][] {
-  return collectRows(surveyOf("memberKl", "probabilities", source, X), eachDivergence);
+  return collectRows(streamOf("memberKl", "probabilities", source, X), eachDivergence);
 }

@@ -1,12 +1,12 @@
 import { show, TreemootError } from "../core/errors.ts";
-import type { Features } from "../core/features.ts";
+import type { Features } from "../core/data/features.ts";
 import type { AnyCommittee, CommitteeLike } from "../core/join.ts";
 import { either, functionRule, isList, oneOf, type Rule } from "../core/options.ts";
 import type { Panel } from "../core/panel.ts";
 import { Random } from "../core/random.ts";
-import { originalOf, type Rows } from "../core/rows.ts";
+import { originalOf, type Rows } from "../core/data/rows.ts";
 import { type MeasureName, MEASURES, voteMargin } from "./measures.ts";
-import { checkSuits, surveyPanel } from "./survey.ts";
+import { checkSuits, streamPanel } from "./ballot-stream.ts";
 
 /**
  * How to score rows: a measure's name, `"random"`, or a function that gives one finite number a row.
@@ -31,13 +31,13 @@ export function chooseStrategy<C>(
   const named = (given as unknown) === voteMargin ? "voteMargin" : given;
   const strategy = named ?? (isRegression ? "predictionStd" : "voteMargin");
   if (typeof strategy === "string" && strategy !== "random") {
-    checkSuits(`${owner}: ${strategy}`, MEASURES[strategy].evidence, isRegression);
+    checkSuits(`${owner}: ${strategy}`, MEASURES[strategy].output, isRegression);
   }
   return strategy;
 }
 
 /** A committee, both as the user knows it and ready to be polled. */
-export interface Jury<C extends AnyCommittee> {
+export interface PolledCommittee<C extends AnyCommittee> {
   readonly committee: C;
   readonly panel: Panel;
 }
@@ -45,7 +45,7 @@ export interface Jury<C extends AnyCommittee> {
 /** One score for each row; the higher, the sooner to ask. */
 export function scoreRows<C extends AnyCommittee>(
   owner: string,
-  { committee, panel }: Jury<C>,
+  { committee, panel }: PolledCommittee<C>,
   rows: Rows,
   { strategy: given, seed = 0 }: { strategy?: Strategy<C>; seed?: number },
 ): Float64Array {
@@ -59,7 +59,7 @@ export function scoreRows<C extends AnyCommittee>(
     for (let row = 0; row < rows.count; row++) scores[row] = random.uniform();
   } else {
     const { formula } = MEASURES[strategy];
-    surveyPanel(panel, rows)((ballots, start) => scores.set(formula(ballots), start));
+    streamPanel(panel, rows)((ballots, start) => scores.set(formula(ballots), start));
     if (strategy === "voteMargin") {
       for (let row = 0; row < rows.count; row++) scores[row] = 1 - scores[row];
     }

@@ -2,7 +2,13 @@ import { certainAnswers, regressionAnswers, toAnswers } from "../core/answers.ts
 import { argmaxRows, range } from "../core/arrays.ts";
 import type { Ballots } from "../core/ballots.ts";
 import { show, showList, TreemootError } from "../core/errors.ts";
-import { isLabel, type Label, MAX_CLASSES, positionsOf, sortedLabels } from "../core/labels.ts";
+import {
+  isLabel,
+  type Label,
+  MAX_CLASSES,
+  positionsOf,
+  sortedLabels,
+} from "../core/data/labels.ts";
 import { isList } from "../core/options.ts";
 
 /** Rows × members: the label that each member votes for. */
@@ -13,7 +19,7 @@ export type ProbabilityTable = readonly (readonly ArrayLike<number>[])[];
 export type PredictionTable = readonly ArrayLike<number>[];
 
 /** What a measure reads from each member. */
-export type Evidence = "votes" | "probabilities" | "predictions";
+export type MemberOutput = "votes" | "probabilities" | "predictions";
 
 /** A raw table that has been checked, and is read a block of rows at a time. */
 export interface CheckedTable {
@@ -24,9 +30,9 @@ export interface CheckedTable {
 }
 
 /** Checks a table that is not empty. `owner` names the caller in errors. */
-export function checkTable(owner: string, evidence: Evidence, table: unknown[]): CheckedTable {
-  if (evidence === "probabilities") return checkProbabilities(owner, table);
-  const isVotes = evidence === "votes";
+export function checkTable(owner: string, output: MemberOutput, table: unknown[]): CheckedTable {
+  if (output === "probabilities") return checkProbabilities(owner, table);
+  const isVotes = output === "votes";
   const memberCount = (table[0] as ArrayLike<unknown>).length;
   if (memberCount === 0) throw new TreemootError(`${owner}: the table has no members.`);
   const rows = table as ArrayLike<Label>[];
@@ -35,7 +41,7 @@ export function checkTable(owner: string, evidence: Evidence, table: unknown[]):
   for (let row = 0; row < rows.length; row++) {
     const cells = rows[row];
     if (!hasLength(cells, memberCount)) {
-      throw badShape(owner, `row ${row}`, cells, `${memberCount} ${evidence}, one for each member`);
+      throw badShape(owner, `row ${row}`, cells, `${memberCount} ${output}, one for each member`);
     }
     for (let member = 0; member < memberCount; member++) {
       const cell = cells[member];
@@ -43,7 +49,7 @@ export function checkTable(owner: string, evidence: Evidence, table: unknown[]):
         const allowed = isVotes ? "labels of one type" : "finite numbers";
         throw new TreemootError(
           `${owner}: the table at row ${row}, member ${member} is ${show(cell)}, ` +
-            `but it must hold rows × members ${evidence}, all ${allowed}.`,
+            `but it must hold rows × members ${output}, all ${allowed}.`,
         );
       }
       if (isVotes) labels.add(cell);

@@ -1,7 +1,7 @@
 import { positiveIndices } from "../core/arrays.ts";
 import { show, TreemootError } from "../core/errors.ts";
-import { type Features, type Source, toSource } from "../core/features.ts";
-import { encodeTargets, type Label, positionsOf, type Task } from "../core/labels.ts";
+import { type Features, type Source, toSource } from "../core/data/features.ts";
+import { encodeTargets, type Label, positionsOf, type Task } from "../core/data/labels.ts";
 import { isList } from "../core/options.ts";
 import { findCopies } from "./copies.ts";
 import type { ActiveLearnerState } from "./state.ts";

@@ -3,19 +3,19 @@ import { NO_INDICES, type Scores } from "../core/answers.ts";
 import { argmaxRows } from "../core/arrays.ts";
 import { panelOf } from "../core/ask-members.ts";
 import { meanPredictions, meanProbabilities } from "../core/ballots.ts";
-import { checkWeights, Dataset } from "../core/dataset.ts";
+import { checkWeights, Dataset } from "../core/data/dataset.ts";
 import { type ErrorCode, show, TreemootError } from "../core/errors.ts";
-import type { Source } from "../core/features.ts";
+import type { Source } from "../core/data/features.ts";
 import { markTrainingRows } from "../core/fingerprint.ts";
-import { asPartOf } from "../core/infer-schema.ts";
+import { asPartOf } from "../core/data/infer-schema.ts";
 import { toPanel, type CommitteeLike } from "../core/join.ts";
-import { isLabel, type Label, type Task } from "../core/labels.ts";
+import { isLabel, type Label, type Task } from "../core/data/labels.ts";
 import { Learner, type LearnerLike, type Sample } from "../core/learner.ts";
 import { Model, type ModelLike } from "../core/model.ts";
 import { isList, listOf, oneOf, type Rules, satisfying } from "../core/options.ts";
 import type { Panel } from "../core/panel.ts";
 import { deriveSeed, Random } from "../core/random.ts";
-import type { Rows } from "../core/rows.ts";
+import type { Rows } from "../core/data/rows.ts";
 import { finish } from "../core/training.ts";
 import { inFormOf } from "./plain-rows.ts";
 import type { ActiveLearnerState } from "./state.ts";
@@ -50,7 +50,7 @@ export function trainerRules(): Rules<TrainerOptions> {
 /** A committee that also predicts. */
 export type FittedCommittee<T extends Label = Label> = CommitteeLike<T> & ModelLike<T>;
 
-export interface Trained<T extends Label> {
+export interface CommitteeFit<T extends Label> {
   readonly committee: FittedCommittee<T>;
   readonly panel: Panel<T>;
   readonly model: Model<T>;
@@ -124,7 +124,7 @@ export class Trainer {
   }
 
   /** Throws for bad rows or options. If a learner merely fails on these labels, it returns why. */
-  fit<T extends Label>(state: ActiveLearnerState<T>): Trained<T> | Error {
+  fit<T extends Label>(state: ActiveLearnerState<T>): CommitteeFit<T> | Error {
     const rows = state.rows.slice(state.firstFitted);
     const labels = state.labels.slice(state.firstFitted);
     const count = rows.length;

@@ -1,9 +1,9 @@
 import { hashNumbers, hashText } from "../core/hash.ts";
-import type { Label, Targets } from "../core/labels.ts";
+import type { Label, Targets } from "../core/data/labels.ts";
 import type { Model } from "../core/model.ts";
 import type { Panel } from "../core/panel.ts";
-import type { Rows } from "../core/rows.ts";
-import type { Schema } from "../core/schema.ts";
+import type { Rows } from "../core/data/rows.ts";
+import type { Schema } from "../core/data/schema.ts";
 import type { Bags } from "./bags.ts";
 import type { Combiner } from "./combiners/combiner.ts";
 import { Committee } from "./committee.ts";

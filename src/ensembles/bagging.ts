@@ -2,8 +2,8 @@ import { learnerRule, toLearner } from "../core/adapter.ts";
 import { positiveIndices } from "../core/arrays.ts";
 import { askAnyMembers } from "../core/ask-members.ts";
 import { applyClassWeight, type ClassWeight } from "../core/class-weight.ts";
-import type { Dataset } from "../core/dataset.ts";
-import type { Task } from "../core/labels.ts";
+import type { Dataset } from "../core/data/dataset.ts";
+import type { Task } from "../core/data/labels.ts";
 import {
   type Family,
   Learner,

@@ -1,7 +1,7 @@
 import type { Scores } from "../core/answers.ts";
-import { checkWeights } from "../core/dataset.ts";
+import { checkWeights } from "../core/data/dataset.ts";
 import { toPanel } from "../core/join.ts";
-import type { Label } from "../core/labels.ts";
+import type { Label } from "../core/data/labels.ts";
 import { Model, type ModelLike } from "../core/model.ts";
 import {
   checkOptions,
@@ -12,7 +12,7 @@ import {
   wholeNumber,
 } from "../core/options.ts";
 import { Panel } from "../core/panel.ts";
-import type { Rows } from "../core/rows.ts";
+import type { Rows } from "../core/data/rows.ts";
 import {
   type Combine,
   type Combiner,

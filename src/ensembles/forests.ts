@@ -1,4 +1,4 @@
-import type { Task } from "../core/labels.ts";
+import type { Task } from "../core/data/labels.ts";
 import { type Family, Learner, type Recipe, type Regression } from "../core/learner.ts";
 import { checkOptions } from "../core/options.ts";
 import { treeLearner } from "../trees/decision-tree.ts";

@@ -1,8 +1,8 @@
 import { learnerRule, toLearner } from "../core/adapter.ts";
-import type { Dataset } from "../core/dataset.ts";
+import type { Dataset } from "../core/data/dataset.ts";
 import { TreemootError } from "../core/errors.ts";
 import { MAX_MEMBERS } from "../core/join.ts";
-import type { Task } from "../core/labels.ts";
+import type { Task } from "../core/data/labels.ts";
 import type { Learner, LearnerLike, Sample } from "../core/learner.ts";
 import type { Model } from "../core/model.ts";
 import { listOf, type Rule } from "../core/options.ts";

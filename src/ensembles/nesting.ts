@@ -1,4 +1,4 @@
-import { remember } from "../core/dataset.ts";
+import { remember } from "../core/data/dataset.ts";
 import { TreemootError } from "../core/errors.ts";
 import { Learner, type LearnerLike } from "../core/learner.ts";
 

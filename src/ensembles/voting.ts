@@ -1,6 +1,6 @@
 import { panelOf } from "../core/ask-members.ts";
-import { checkWeights } from "../core/dataset.ts";
-import type { Task } from "../core/labels.ts";
+import { checkWeights } from "../core/data/dataset.ts";
+import type { Task } from "../core/data/labels.ts";
 import {
   type Family,
   Learner,

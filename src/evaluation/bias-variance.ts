@@ -1,9 +1,9 @@
 import { positiveIndices, sum } from "../core/arrays.ts";
-import { checkWeights, Dataset } from "../core/dataset.ts";
+import { checkWeights, Dataset } from "../core/data/dataset.ts";
 import { show, TreemootError } from "../core/errors.ts";
 import { markTrainingRows } from "../core/fingerprint.ts";
-import { labelledRule } from "../core/labelled-rows.ts";
-import type { Label } from "../core/labels.ts";
+import { labelledRule } from "../core/data/labelled-rows.ts";
+import type { Label } from "../core/data/labels.ts";
 import type { Learner, LearnerLike } from "../core/learner.ts";
 import { type Model, scoreAll } from "../core/model.ts";
 import {

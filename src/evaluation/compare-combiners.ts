@@ -1,9 +1,9 @@
 import { learnerRule } from "../core/adapter.ts";
-import { checkWeights, Dataset, remember } from "../core/dataset.ts";
+import { checkWeights, Dataset, remember } from "../core/data/dataset.ts";
 import { show, showList, TreemootError } from "../core/errors.ts";
-import type { Features } from "../core/features.ts";
-import { labelledRule } from "../core/labelled-rows.ts";
-import type { Label } from "../core/labels.ts";
+import type { Features } from "../core/data/features.ts";
+import { labelledRule } from "../core/data/labelled-rows.ts";
+import type { Label } from "../core/data/labels.ts";
 import { Learner, type LearnerLike } from "../core/learner.ts";
 import { checkOptions, checkValue, either, isRecord, oneOf, satisfying } from "../core/options.ts";
 import { asPart, finish, type Training } from "../core/training.ts";

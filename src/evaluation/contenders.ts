@@ -1,9 +1,9 @@
 import { positiveIndices } from "../core/arrays.ts";
 import { panelOf } from "../core/ask-members.ts";
-import type { Dataset } from "../core/dataset.ts";
+import type { Dataset } from "../core/data/dataset.ts";
 import { asExtraWork } from "../core/extra-work.ts";
 import { markTrainingRows } from "../core/fingerprint.ts";
-import type { Label } from "../core/labels.ts";
+import type { Label } from "../core/data/labels.ts";
 import type { Learner, Sample } from "../core/learner.ts";
 import type { Panel } from "../core/panel.ts";
 import { asPart, type Training } from "../core/training.ts";

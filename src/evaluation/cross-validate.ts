@@ -1,6 +1,6 @@
-import { checkWeights, Dataset } from "../core/dataset.ts";
-import type { Features } from "../core/features.ts";
-import type { Label } from "../core/labels.ts";
+import { checkWeights, Dataset } from "../core/data/dataset.ts";
+import type { Features } from "../core/data/features.ts";
+import type { Label } from "../core/data/labels.ts";
 import type { LearnerLike } from "../core/learner.ts";
 import { checkOptions } from "../core/options.ts";
 import { finish } from "../core/training.ts";

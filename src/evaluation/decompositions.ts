@@ -1,7 +1,7 @@
 import type { Scores } from "../core/answers.ts";
-import { remember } from "../core/dataset.ts";
+import { remember } from "../core/data/dataset.ts";
 import { showList, TreemootError } from "../core/errors.ts";
-import { type Label, positionsOf } from "../core/labels.ts";
+import { type Label, positionsOf } from "../core/data/labels.ts";
 import type { Truth } from "./metrics/outcomes.ts";
 
 interface Parts {

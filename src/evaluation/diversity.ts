@@ -1,9 +1,9 @@
 import { positiveIndices, sum } from "../core/arrays.ts";
 import { ABSTAIN } from "../core/ballots.ts";
 import { TreemootError } from "../core/errors.ts";
-import type { Features } from "../core/features.ts";
+import type { Features } from "../core/data/features.ts";
 import type { AnyCommittee } from "../core/join.ts";
-import type { Label } from "../core/labels.ts";
+import type { Label } from "../core/data/labels.ts";
 import type { LearnerLike } from "../core/learner.ts";
 import { checkOptions } from "../core/options.ts";
 import type { Panel } from "../core/panel.ts";

@@ -3,13 +3,13 @@ import { positiveIndices } from "../core/arrays.ts";
 import { panelOf } from "../core/ask-members.ts";
 import type { Ballots } from "../core/ballots.ts";
 import { cutFolds, type Fold, restrictSample } from "../core/cut-folds.ts";
-import type { Dataset } from "../core/dataset.ts";
+import type { Dataset } from "../core/data/dataset.ts";
 import { type Folds, foldsRule } from "../core/folds.ts";
-import type { Label, Task } from "../core/labels.ts";
+import type { Label, Task } from "../core/data/labels.ts";
 import type { Learner, Sample } from "../core/learner.ts";
 import type { Model } from "../core/model.ts";
 import { anySeed, numberWhere, oneOf, type Rules } from "../core/options.ts";
-import { pickFrom } from "../core/rows.ts";
+import { pickFrom } from "../core/data/rows.ts";
 import type { Training } from "../core/training.ts";
 import { acrossFolds, acrossRows, type Measured } from "./estimate.ts";
 import {

@@ -1,10 +1,10 @@
 import { toAnswers } from "../core/answers.ts";
 import { moderate } from "../core/arrays.ts";
 import { ABSTAIN, type Ballots } from "../core/ballots.ts";
-import type { Targets } from "../core/labels.ts";
+import type { Targets } from "../core/data/labels.ts";
 import type { Model } from "../core/model.ts";
 import { Panel } from "../core/panel.ts";
-import type { Rows } from "../core/rows.ts";
+import type { Rows } from "../core/data/rows.ts";
 import { BaggedModel, fingerprintOf } from "../ensembles/bagged-model.ts";
 import { drawBag } from "../ensembles/bags.ts";
 import { Committee } from "../ensembles/committee.ts";

@@ -1,5 +1,5 @@
-import type { Features } from "../core/features.ts";
-import type { Label } from "../core/labels.ts";
+import type { Features } from "../core/data/features.ts";
+import type { Label } from "../core/data/labels.ts";
 import { checkOptions } from "../core/options.ts";
 import type { Committee } from "../ensembles/committee.ts";
 import {

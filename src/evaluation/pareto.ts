@@ -1,5 +1,5 @@
 import { show, TreemootError } from "../core/errors.ts";
-import { isMissing } from "../core/labels.ts";
+import { isMissing } from "../core/data/labels.ts";
 import { checkValue, isRecord, listOf, satisfying } from "../core/options.ts";
 
 /** One classifier's result. Any other fields, such as a name, are kept. */

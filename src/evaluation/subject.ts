@@ -1,16 +1,16 @@
 // The diagnostics take a fitted model, which gets one trial, or a learner, which gets one a fold.
 import { CustomModel } from "../core/adapter.ts";
 import { sum } from "../core/arrays.ts";
-import { checkWeights, Dataset } from "../core/dataset.ts";
+import { checkWeights, Dataset } from "../core/data/dataset.ts";
 import { TreemootError } from "../core/errors.ts";
 import { type Folds, foldsRule } from "../core/folds.ts";
 import { type AnyCommittee, toPanel } from "../core/join.ts";
-import type { Label, Task } from "../core/labels.ts";
+import type { Label, Task } from "../core/data/labels.ts";
 import type { LearnerLike } from "../core/learner.ts";
 import type { Model, ModelLike } from "../core/model.ts";
 import { anySeed, isRecord, oneOf, type Rules } from "../core/options.ts";
 import type { Panel } from "../core/panel.ts";
-import { originalOf, Rows } from "../core/rows.ts";
+import { originalOf, Rows } from "../core/data/rows.ts";
 import { finish } from "../core/training.ts";
 import { Committee } from "../ensembles/committee.ts";
 import { foldRounds, timedFit } from "./experiment.ts";

@@ -1,6 +1,6 @@
 import { learnerRule, toLearner } from "../core/adapter.ts";
 import { TreemootError } from "../core/errors.ts";
-import type { Label, Task } from "../core/labels.ts";
+import type { Label, Task } from "../core/data/labels.ts";
 import { Learner, type LearnerLike } from "../core/learner.ts";
 import { checkValue, isList } from "../core/options.ts";
 

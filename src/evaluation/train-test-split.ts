@@ -1,9 +1,9 @@
 import { range } from "../core/arrays.ts";
 import { groupRows } from "../core/cut-folds.ts";
-import { checkWeights, Dataset } from "../core/dataset.ts";
+import { checkWeights, Dataset } from "../core/data/dataset.ts";
 import { TreemootError } from "../core/errors.ts";
-import { type Features, type Matrix } from "../core/features.ts";
-import type { Label } from "../core/labels.ts";
+import { type Features, type Matrix } from "../core/data/features.ts";
+import type { Label } from "../core/data/labels.ts";
 import { anySeed, checkOptions, flag, numberWhere } from "../core/options.ts";
 import { deriveSeed, Random, shuffleItems } from "../core/random.ts";
 import { type WeightOptions, weightRules } from "./metrics/outcomes.ts";

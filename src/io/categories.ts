@@ -1,6 +1,6 @@
 // Turns the cells of category columns into positions in a list of categories.
 import { show, showList } from "../core/errors.ts";
-import { type Label, positionsOf, sortedLabels } from "../core/labels.ts";
+import { type Label, positionsOf, sortedLabels } from "../core/data/labels.ts";
 import type { ColumnCells, Word } from "./column-cells.ts";
 import type { LayoutColumn } from "./layout.ts";
 import { categoriesInDisguise, spellsMissing } from "./missing.ts";

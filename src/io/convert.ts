@@ -1,4 +1,4 @@
-import type { Label } from "../core/labels.ts";
+import type { Label } from "../core/data/labels.ts";
 import { type Collected, collect, type ColumnCells, recollect } from "./column-cells.ts";
 import type { Grid } from "./grid.ts";
 import { guessUnit } from "./guess.ts";

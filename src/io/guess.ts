@@ -1,5 +1,5 @@
 // What a column's cells say about its type and its use.
-import type { Label } from "../core/labels.ts";
+import type { Label } from "../core/data/labels.ts";
 import type { ColumnCells, Word } from "./column-cells.ts";
 import { isDate } from "./dates.ts";
 import type { ColumnType } from "./layout.ts";

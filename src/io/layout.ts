@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { TreemootError } from "../core/errors.ts";
-import type { Label } from "../core/labels.ts";
-import type { Column } from "../core/schema.ts";
+import type { Label } from "../core/data/labels.ts";
+import type { Column } from "../core/data/schema.ts";
 import type { DateOrder } from "./dates.ts";
 
 /** How a column's cells are read. A date becomes milliseconds since 1970. */

@@ -1,5 +1,5 @@
-import { categoricalRule, type CategoricalColumns } from "../core/infer-schema.ts";
-import type { Task } from "../core/labels.ts";
+import { categoricalRule, type CategoricalColumns } from "../core/data/infer-schema.ts";
+import type { Task } from "../core/data/labels.ts";
 import {
   flag,
   isRecord,

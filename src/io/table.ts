@@ -1,7 +1,7 @@
 import { range } from "../core/arrays.ts";
 import { show, TreemootError } from "../core/errors.ts";
-import type { Matrix } from "../core/features.ts";
-import type { Label, Task } from "../core/labels.ts";
+import type { Matrix } from "../core/data/features.ts";
+import type { Label, Task } from "../core/data/labels.ts";
 import type { Converted, ReadColumn } from "./convert.ts";
 import type { Layout, LayoutColumn } from "./layout.ts";
 import type { ReadOptions } from "./options.ts";

@@ -1,6 +1,6 @@
 // Whether a target of numbers holds classes or quantities.
 import { show, TreemootError } from "../core/errors.ts";
-import { positionsOf, sortedLabels, type Task } from "../core/labels.ts";
+import { positionsOf, sortedLabels, type Task } from "../core/data/labels.ts";
 import type { ReadColumn } from "./convert.ts";
 import { isWhole } from "./guess.ts";
 

@@ -1,7 +1,7 @@
 import Papa from "papaparse";
 import { show, TreemootError } from "../core/errors.ts";
-import type { Cell } from "../core/features.ts";
-import { isMissing } from "../core/labels.ts";
+import type { Cell } from "../core/data/features.ts";
+import { isMissing } from "../core/data/labels.ts";
 
 /** Text that a spreadsheet would run. A number with a sign, or a sign alone, is harmless. */
 const FORMULA = /^(?![-+](?:\d+(?:[.,]\d+)?(?:e[-+]?\d+)?)?$)(?:[\t\r]|\s*[-+=@－＋＝＠])/i;

@@ -1,4 +1,4 @@
-import type { Dataset } from "../core/dataset.ts";
+import type { Dataset } from "../core/data/dataset.ts";
 import type { Sample } from "../core/learner.ts";
 import type { Model } from "../core/model.ts";
 import type { BaggingPlan, BaggingRecipe } from "../ensembles/bagging.ts";

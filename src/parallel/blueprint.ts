@@ -1,5 +1,5 @@
 import * as baseLearners from "../base-learners/index.ts";
-import type { CategoricalColumns } from "../core/infer-schema.ts";
+import type { CategoricalColumns } from "../core/data/infer-schema.ts";
 import { Learner } from "../core/learner.ts";
 import { reviveCombiner } from "../ensembles/combiners/revive.ts";
 import * as ensembles from "../ensembles/index.ts";

@@ -1,9 +1,9 @@
 import { learnerRule } from "../core/adapter.ts";
 import { allocatePrivately } from "../core/arrays.ts";
-import { Dataset } from "../core/dataset.ts";
-import type { Features } from "../core/features.ts";
+import { Dataset } from "../core/data/dataset.ts";
+import type { Features } from "../core/data/features.ts";
 import { markTrainingRows } from "../core/fingerprint.ts";
-import type { Label } from "../core/labels.ts";
+import type { Label } from "../core/data/labels.ts";
 import {
   type AnyFamily,
   type FitOptions,
@@ -19,7 +19,7 @@ import {
   satisfying,
   wholeNumber,
 } from "../core/options.ts";
-import { apparentWidth, type Rows } from "../core/rows.ts";
+import { apparentWidth, type Rows } from "../core/data/rows.ts";
 import { BaggingRecipe } from "../ensembles/bagging.ts";
 import { BaggedFit } from "./bagged-fit.ts";
 import { encodingsOf, toBlueprint } from "./blueprint.ts";

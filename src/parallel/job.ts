@@ -1,10 +1,10 @@
 import { range } from "../core/arrays.ts";
-import { Dataset, type Table } from "../core/dataset.ts";
-import { toSource } from "../core/features.ts";
-import type { Targets } from "../core/labels.ts";
+import { Dataset, type EncodedTable } from "../core/data/dataset.ts";
+import { toSource } from "../core/data/features.ts";
+import type { Targets } from "../core/data/labels.ts";
 import type { Sample } from "../core/learner.ts";
-import { Rows } from "../core/rows.ts";
-import { type Column, Schema } from "../core/schema.ts";
+import { Rows } from "../core/data/rows.ts";
+import { type Column, Schema } from "../core/data/schema.ts";
 import type { BaggingPlan, BaggingRecipe } from "../ensembles/bagging.ts";
 import { type Blueprint, fromBlueprint } from "./blueprint.ts";
 
@@ -13,7 +13,11 @@ export interface Job {
   readonly blueprint: Blueprint;
   readonly sample: Sample;
   readonly targets: Targets;
-  readonly tables: readonly [key: string, columns: readonly Column[], Omit<Table, "schema">][];
+  readonly tables: readonly [
+    key: string,
+    columns: readonly Column[],
+    Omit<EncodedTable, "schema">,
+  ][];
 }
 
 export function toJob(blueprint: Blueprint, data: Dataset, sample: Sample): Job {

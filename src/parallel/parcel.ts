@@ -1,5 +1,5 @@
-import type { Label } from "../core/labels.ts";
-import type { Dataset } from "../core/dataset.ts";
+import type { Label } from "../core/data/labels.ts";
+import type { Dataset } from "../core/data/dataset.ts";
 import type { Model } from "../core/model.ts";
 import type { Contents } from "../persistence/container.ts";
 import { ModelReader } from "../persistence/model-reader.ts";

@@ -1,7 +1,7 @@
 import type { Allocate } from "../core/arrays.ts";
-import { Dataset } from "../core/dataset.ts";
-import type { CategoricalColumns } from "../core/infer-schema.ts";
-import { Rows } from "../core/rows.ts";
+import { Dataset } from "../core/data/dataset.ts";
+import type { CategoricalColumns } from "../core/data/infer-schema.ts";
+import { Rows } from "../core/data/rows.ts";
 
 /**
  * `data`, cut loose from the caller's arrays, which may change while the fit is paused. Built-in

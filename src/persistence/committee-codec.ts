@@ -1,8 +1,8 @@
 import { checkPart } from "../base-learners/check-parts.ts";
 import { panelOf } from "../core/ask-members.ts";
-import { checkWeights, remember } from "../core/dataset.ts";
+import { checkWeights, remember } from "../core/data/dataset.ts";
 import { TreemootError } from "../core/errors.ts";
-import type { Label } from "../core/labels.ts";
+import type { Label } from "../core/data/labels.ts";
 import type { Model, ModelParts } from "../core/model.ts";
 import type { Panel } from "../core/panel.ts";
 import type { Combiner } from "../ensembles/combiners/combiner.ts";

@@ -1,6 +1,6 @@
 import { CustomModel, toModel } from "../core/adapter.ts";
 import { showList, TreemootError } from "../core/errors.ts";
-import type { Label } from "../core/labels.ts";
+import type { Label } from "../core/data/labels.ts";
 import type { ModelParts } from "../core/model.ts";
 import type { ModelReader } from "./model-reader.ts";
 import type { ModelWriter } from "./model-writer.ts";

@@ -1,5 +1,5 @@
 import { show, showList, TreemootError } from "../core/errors.ts";
-import { isLabel, type Label } from "../core/labels.ts";
+import { isLabel, type Label } from "../core/data/labels.ts";
 import type { Model, ModelLike } from "../core/model.ts";
 import { checkOptions, either, functionRule, listOf, oneOf, satisfying } from "../core/options.ts";
 import type { CombinerFunction } from "../ensembles/combiners/custom.ts";

@@ -1,7 +1,7 @@
 import { areNumbers, checkPart } from "../base-learners/check-parts.ts";
 import { panelOf } from "../core/ask-members.ts";
-import { MAX_CELLS } from "../core/infer-schema.ts";
-import type { Label } from "../core/labels.ts";
+import { MAX_CELLS } from "../core/data/infer-schema.ts";
+import type { Label } from "../core/data/labels.ts";
 import type { ModelParts } from "../core/model.ts";
 import { BaggedModel } from "../ensembles/bagged-model.ts";
 import { BoostedModel } from "../ensembles/boosting/boosted-model.ts";

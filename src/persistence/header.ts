@@ -2,8 +2,8 @@ import * as v from "valibot";
 import { checkPart } from "../base-learners/check-parts.ts";
 import { TreemootError } from "../core/errors.ts";
 import type { Fingerprint } from "../core/fingerprint.ts";
-import { compareLabels, isLabel, type Label } from "../core/labels.ts";
-import { Schema } from "../core/schema.ts";
+import { compareLabels, isLabel, type Label } from "../core/data/labels.ts";
+import { Schema } from "../core/data/schema.ts";
 import type { Scaling } from "../trees/combination.ts";
 
 /** What is not plain numbers, or is shared by many members. The body refers to it by position. */

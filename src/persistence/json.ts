@@ -1,5 +1,5 @@
 import { show, TreemootError } from "../core/errors.ts";
-import { isLabel } from "../core/labels.ts";
+import { isLabel } from "../core/data/labels.ts";
 import { isRecord } from "../core/options.ts";
 
 /** `value` as JSON text. What JSON would drop or change is an error, in which `place` names it. */

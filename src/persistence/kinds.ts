@@ -1,5 +1,5 @@
 import { TreemootError } from "../core/errors.ts";
-import type { Label } from "../core/labels.ts";
+import type { Label } from "../core/data/labels.ts";
 import type { Model, ModelParts } from "../core/model.ts";
 import type { BaggedModel } from "../ensembles/bagged-model.ts";
 import type { BoostedModel } from "../ensembles/boosting/boosted-model.ts";

@@ -1,9 +1,9 @@
 import { checkPart } from "../base-learners/check-parts.ts";
-import { remember } from "../core/dataset.ts";
+import { remember } from "../core/data/dataset.ts";
 import { TreemootError } from "../core/errors.ts";
 import { fingerprints } from "../core/fingerprint.ts";
 import type { Model, ModelLike } from "../core/model.ts";
-import type { Schema } from "../core/schema.ts";
+import type { Schema } from "../core/data/schema.ts";
 import { TreeBuilder } from "../trees/builder.ts";
 import type { Scaling } from "../trees/combination.ts";
 import { ByteReader } from "./byte-reader.ts";

@@ -1,4 +1,4 @@
-import { remember } from "../core/dataset.ts";
+import { remember } from "../core/data/dataset.ts";
 import { show, TreemootError } from "../core/errors.ts";
 import { fingerprints } from "../core/fingerprint.ts";
 import type { Model, ModelLike } from "../core/model.ts";

@@ -1,7 +1,7 @@
 import { checkNaiveBayesParts, NaiveBayesModel } from "../base-learners/bayes/model.ts";
 import { checkLinearParts, LinearModel } from "../base-learners/linear/model.ts";
 import { checkNeighborsParts, NeighborsModel } from "../base-learners/neighbors/model.ts";
-import type { Label } from "../core/labels.ts";
+import type { Label } from "../core/data/labels.ts";
 import type { Model, ModelParts } from "../core/model.ts";
 import type { Codec } from "./kinds.ts";
 

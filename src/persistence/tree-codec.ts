@@ -1,7 +1,7 @@
 import { checkPart } from "../base-learners/check-parts.ts";
-import type { Label } from "../core/labels.ts";
+import type { Label } from "../core/data/labels.ts";
 import type { ModelParts } from "../core/model.ts";
-import type { Schema } from "../core/schema.ts";
+import type { Schema } from "../core/data/schema.ts";
 import type { FlatTree, LeafClasses, LeafContents, TreeBuilder } from "../trees/builder.ts";
 import { COEFFICIENT_UNIT } from "../trees/combination.ts";
 import { isLeaf, keyOf, leftOf, MAX_COLUMNS, type Test, testOf } from "../trees/nodes.ts";

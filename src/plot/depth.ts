@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import { TreemootError } from "../core/errors.ts";
-import { positionsOf } from "../core/labels.ts";
+import { positionsOf } from "../core/data/labels.ts";
 import { paretoFront } from "../evaluation/pareto.ts";
 import { extent, widen } from "./axes.ts";
 import type { Chart } from "./chart.ts";

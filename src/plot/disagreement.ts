@@ -1,6 +1,6 @@
-import type { Features } from "../core/features.ts";
+import type { Features } from "../core/data/features.ts";
 import { type AnyCommittee, toPanel } from "../core/join.ts";
-import type { Label } from "../core/labels.ts";
+import type { Label } from "../core/data/labels.ts";
 import { oneOf } from "../core/options.ts";
 import * as measures from "../disagreement/measures.ts";
 import { extent } from "./axes.ts";

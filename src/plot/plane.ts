@@ -1,9 +1,15 @@
 import * as Plot from "@observablehq/plot";
-import { checkWeights } from "../core/dataset.ts";
+import { checkWeights } from "../core/data/dataset.ts";
 import { TreemootError } from "../core/errors.ts";
-import { type Features, type Source, toSource } from "../core/features.ts";
-import { inferSchema } from "../core/infer-schema.ts";
-import { encodeTargets, isLabel, type Label, positionsOf, sortedLabels } from "../core/labels.ts";
+import { type Features, type Source, toSource } from "../core/data/features.ts";
+import { inferSchema } from "../core/data/infer-schema.ts";
+import {
+  encodeTargets,
+  isLabel,
+  type Label,
+  positionsOf,
+  sortedLabels,
+} from "../core/data/labels.ts";
 import {
   checkOptions,
   isList,
@@ -13,8 +19,8 @@ import {
   satisfying,
   wholeNumber,
 } from "../core/options.ts";
-import { Rows } from "../core/rows.ts";
-import { nameOf, Schema } from "../core/schema.ts";
+import { Rows } from "../core/data/rows.ts";
+import { nameOf, Schema } from "../core/data/schema.ts";
 import { extent, widen } from "./axes.ts";
 import type { Chart } from "./chart.ts";
 import { type Design, drawChart } from "./frame.ts";

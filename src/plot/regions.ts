@@ -1,6 +1,6 @@
 import { toModel } from "../core/adapter.ts";
-import type { Features } from "../core/features.ts";
-import { type Label, positionsOf } from "../core/labels.ts";
+import type { Features } from "../core/data/features.ts";
+import { type Label, positionsOf } from "../core/data/labels.ts";
 import type { ModelLike } from "../core/model.ts";
 import { extent } from "./axes.ts";
 import type { Chart } from "./chart.ts";

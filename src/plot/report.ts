@@ -1,6 +1,6 @@
 import { show, TreemootError } from "../core/errors.ts";
-import type { Cell } from "../core/features.ts";
-import { isMissing } from "../core/labels.ts";
+import type { Cell } from "../core/data/features.ts";
+import { isMissing } from "../core/data/labels.ts";
 import { checkOptions, isRecord, listOf, satisfying, wholeNumber } from "../core/options.ts";
 import { Chart } from "./chart.ts";
 import { anyText } from "./options.ts";

@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import { show, TreemootError } from "../core/errors.ts";
-import { positionsOf } from "../core/labels.ts";
+import { positionsOf } from "../core/data/labels.ts";
 import { checkOptions, wholeNumber } from "../core/options.ts";
 import { type Tree, type TreeNode, treeNodes } from "../trees/index.ts";
 import type { Chart } from "./chart.ts";

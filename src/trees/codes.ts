@@ -1,5 +1,5 @@
 import type { Allocate } from "../core/arrays.ts";
-import { remember, type Table } from "../core/dataset.ts";
+import { remember, type EncodedTable } from "../core/data/dataset.ts";
 import { show, TreemootError } from "../core/errors.ts";
 import { MAX_COLUMNS } from "./nodes.ts";
 import { sortItems } from "./sort.ts";
@@ -38,7 +38,7 @@ const CACHED_CELLS = 2 ** 18;
 const WIDEST_COPY = 256;
 
 /** The table's codes, made once for all the trees that grow on it. It readies the workspace for them. */
-export function codesOf(table: Table, allocate: Allocate): Codes {
+export function codesOf(table: EncodedTable, allocate: Allocate): Codes {
   if (table.schema.width > MAX_COLUMNS) {
     throw new TreemootError(
       `X has ${table.schema.width} columns, and a tree takes at most ${MAX_COLUMNS}.`,
@@ -65,7 +65,7 @@ function appendRowMajor(codes: Uint16Array, rowCount: number, width: number): vo
 }
 
 function codeCategories(
-  { schema, values, rowCount }: Table,
+  { schema, values, rowCount }: EncodedTable,
   column: number,
   codes: Uint16Array,
 ): ColumnCodes {
@@ -85,7 +85,7 @@ function codeCategories(
   return { levels: count, isExact: true, commonCode: 0, commonGap: 0 };
 }
 
-function codeNumbers(table: Table, column: number, codes: Uint16Array): ColumnCodes {
+function codeNumbers(table: EncodedTable, column: number, codes: Uint16Array): ColumnCodes {
   const { values, rowCount } = table;
   const { width } = table.schema;
   const { keys, items } = work;

@@ -1,4 +1,4 @@
-import { remember, type Table } from "../core/dataset.ts";
+import { remember, type EncodedTable } from "../core/data/dataset.ts";
 
 /** Standardises Forest-RC's inputs: (value − centre) × scale. A categorical column has NaN for both. */
 export interface Scaling {
@@ -32,7 +32,7 @@ export function categoricalTerm(value: number, coefficient: number): number {
 
 /** The weighted mean and deviation of each column, worked out once for each `weights`. */
 export function scalingOf(
-  table: Table,
+  table: EncodedTable,
   weights: Float64Array,
   known: WeakMap<Float64Array, Scaling>,
 ): Scaling {
@@ -48,7 +48,7 @@ export function scalingOf(
   });
 }
 
-function standardise(table: Table, column: number, weights: Float64Array): [number, number] {
+function standardise(table: EncodedTable, column: number, weights: Float64Array): [number, number] {
   const { values, rowCount } = table;
   const { width } = table.schema;
   let total = 0;

@@ -1,7 +1,7 @@
 import { TreemootError } from "../core/errors.ts";
-import type { Label } from "../core/labels.ts";
+import type { Label } from "../core/data/labels.ts";
 import type { Model } from "../core/model.ts";
-import { nameOf, type Schema } from "../core/schema.ts";
+import { nameOf, type Schema } from "../core/data/schema.ts";
 import { factorOf, isFlagged, type Scaling } from "./combination.ts";
 import { isLeaf, keyOf, leftOf, type Test, testOf } from "./nodes.ts";
 import { summarize } from "./summary.ts";

@@ -1,5 +1,5 @@
 import { moderate } from "../core/arrays.ts";
-import type { Dataset, Table } from "../core/dataset.ts";
+import type { Dataset, EncodedTable } from "../core/data/dataset.ts";
 import { TreemootError } from "../core/errors.ts";
 import type { Sample } from "../core/learner.ts";
 import { Random } from "../core/random.ts";
@@ -36,13 +36,13 @@ interface Limits {
 }
 
 /** The trees of one fit share a grower, which goes when their data does. */
-const idleGrowers = /* @__PURE__ */ new WeakMap<Table, Grower>();
+const idleGrowers = /* @__PURE__ */ new WeakMap<EncodedTable, Grower>();
 
 /** Grows one tree. If that fails or is abandoned, later fits are none the worse. */
 export function* growTree(
   settings: TreeSettings,
   data: Dataset,
-  table: Table,
+  table: EncodedTable,
   sample: Sample,
 ): Training<FlatTree> {
   let grower = idleGrowers.get(table);
@@ -71,7 +71,7 @@ export function* growTree(
  * node are one range of the workspace, and the open nodes wait on a stack.
  */
 class Grower {
-  readonly #table: Table;
+  readonly #table: EncodedTable;
   readonly #isRegression: boolean;
   readonly #splitter: Splitter;
   readonly #builder: TreeBuilder;
@@ -87,7 +87,7 @@ class Grower {
   #criterion!: Criterion;
   #twoClassCriterion!: Criterion;
 
-  constructor({ targets, allocate }: Dataset, table: Table) {
+  constructor({ targets, allocate }: Dataset, table: EncodedTable) {
     this.#table = table;
     this.#isRegression = targets.classes.length === 0;
     this.#splitter = new Splitter(table, codesOf(table, allocate));

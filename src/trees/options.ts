@@ -1,7 +1,7 @@
 import { type ClassWeight, classWeightRule } from "../core/class-weight.ts";
 import { TreemootError } from "../core/errors.ts";
-import { type CategoricalColumns, categoricalRule } from "../core/infer-schema.ts";
-import type { Task } from "../core/labels.ts";
+import { type CategoricalColumns, categoricalRule } from "../core/data/infer-schema.ts";
+import type { Task } from "../core/data/labels.ts";
 import {
   anySeed,
   either,

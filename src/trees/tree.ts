@@ -1,8 +1,8 @@
 import { type Answers, type Scores, toScores } from "../core/answers.ts";
-import type { Label } from "../core/labels.ts";
+import type { Label } from "../core/data/labels.ts";
 import { type AskAll, Model } from "../core/model.ts";
-import type { Rows } from "../core/rows.ts";
-import type { Schema } from "../core/schema.ts";
+import type { Rows } from "../core/data/rows.ts";
+import type { Schema } from "../core/data/schema.ts";
 import type { FlatTree } from "./builder.ts";
 import { isLeaf, leftOf } from "./nodes.ts";
 import type { CriterionName } from "./options.ts";

@@ -1,4 +1,4 @@
-import { MAX_CLASSES } from "../core/labels.ts";
+import { MAX_CLASSES } from "../core/data/labels.ts";
 import { pin, pinnedArrays } from "./pinned.ts";
 
 /** The most categories in one column, and the highest code. */

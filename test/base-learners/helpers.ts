@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { Dataset } from "../../src/core/dataset.ts";
+import { Dataset } from "../../src/core/data/dataset.ts";
 import { finish } from "../../src/core/training.ts";
 
 /** Probabilities, or for a regressor predictions, as one flat list. */

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { logisticRegression, ridgeRegression } from "../../src/base-learners/index.ts";
 import { decay } from "../../src/base-learners/softmax.ts";
-import { Dataset } from "../../src/core/dataset.ts";
+import { Dataset } from "../../src/core/data/dataset.ts";
 import { makeData } from "../helpers.ts";
 import { expectClose, fitBag, outputs } from "./helpers.ts";
 

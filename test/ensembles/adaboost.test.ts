@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { Dataset } from "../../src/core/dataset.ts";
+import { Dataset } from "../../src/core/data/dataset.ts";
 import { friedman1, waveform } from "../../src/datasets/index.ts";
 import {
   adaBoostClassifier,

@@ -1,4 +1,4 @@
-import { cellOf } from "../../src/core/features.ts";
+import { cellOf } from "../../src/core/data/features.ts";
 import { type Inputs, parseInputs, type ReadOptions } from "../../src/io/index.ts";
 
 /** The inputs as plain rows, with categories spelled out and null for missing. */

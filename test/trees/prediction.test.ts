@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { Dataset } from "../../src/core/dataset.ts";
+import { Dataset } from "../../src/core/data/dataset.ts";
 import { Random } from "../../src/core/random.ts";
 import {
   decisionTreeClassifier,

@@ -1,5 +1,5 @@
 import { sum } from "../../core/arrays.ts";
-import type { Dataset, Table } from "../../core/dataset.ts";
+import type { Dataset, EncodedTable } from "../../core/data/dataset.ts";
 import { type Family, Learner, type Sample } from "../../core/learner.ts";
 import type { Model } from "../../core/model.ts";
 import { checkOptions, positiveNumber } from "../../core/options.ts";
@@ -105,7 +105,7 @@ function fitBells(
 
 /** P(category | class) = (its weight + alpha) ÷ (the class's + alpha × the categories seen). */
 function countCategories(
-  { schema, values }: Table,
+  { schema, values }: EncodedTable,
   groups: WeightedRows[],
   { slotOf, slotCount }: Scaling,
   alpha: number,

@@ -1,8 +1,8 @@
 import type { Scores } from "../../core/answers.ts";
 import { sum } from "../../core/arrays.ts";
-import type { Label } from "../../core/labels.ts";
+import type { Label } from "../../core/data/labels.ts";
 import { Model } from "../../core/model.ts";
-import type { Rows } from "../../core/rows.ts";
+import type { Rows } from "../../core/data/rows.ts";
 import { areIndices, areNumbers, checkPart, isPositive } from "../check-parts.ts";
 import {
   categoricalSpans,

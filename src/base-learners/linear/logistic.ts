@@ -1,6 +1,6 @@
 import { positiveIndices } from "../../core/arrays.ts";
 import { applyClassWeight, type ClassWeight, classWeightRule } from "../../core/class-weight.ts";
-import type { Dataset } from "../../core/dataset.ts";
+import type { Dataset } from "../../core/data/dataset.ts";
 import { TreemootError } from "../../core/errors.ts";
 import { type Family, Learner, type Sample } from "../../core/learner.ts";
 import type { Model } from "../../core/model.ts";

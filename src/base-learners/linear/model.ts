@@ -1,9 +1,9 @@
 import { NO_INDICES, type Scores } from "../../core/answers.ts";
 import { argmaxRows } from "../../core/arrays.ts";
-import type { Features } from "../../core/features.ts";
-import type { Label } from "../../core/labels.ts";
+import type { Features } from "../../core/data/features.ts";
+import type { Label } from "../../core/data/labels.ts";
 import { Model } from "../../core/model.ts";
-import { Rows } from "../../core/rows.ts";
+import { Rows } from "../../core/data/rows.ts";
 import { areNumbers, checkPart } from "../check-parts.ts";
 import { checkScaling, scaleBlock, type ScaledParts } from "../scaling.ts";
 import { toProbabilities } from "../softmax.ts";

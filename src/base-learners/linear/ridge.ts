@@ -1,4 +1,4 @@
-import type { Dataset } from "../../core/dataset.ts";
+import type { Dataset } from "../../core/data/dataset.ts";
 import { Learner, type Regression, type Sample } from "../../core/learner.ts";
 import type { Model } from "../../core/model.ts";
 import { checkOptions, nonNegativeNumber } from "../../core/options.ts";

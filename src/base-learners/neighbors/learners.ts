@@ -1,5 +1,5 @@
-import type { Dataset } from "../../core/dataset.ts";
-import type { Task } from "../../core/labels.ts";
+import type { Dataset } from "../../core/data/dataset.ts";
+import type { Task } from "../../core/data/labels.ts";
 import {
   type AnyFamily,
   type Family,

@@ -1,7 +1,7 @@
 import { type Allocate, allocatePrivately, gatherRows } from "../arrays.ts";
 import { show, TreemootError } from "../errors.ts";
-import { isMissing, type Label, positionsOf } from "../labels.ts";
-import { badCell, type Schema } from "../schema.ts";
+import { isMissing, type Label, positionsOf } from "./labels.ts";
+import { badCell, type Schema } from "./schema.ts";
 import {
   type Cell,
   type ColumnReader,

@@ -1,6 +1,6 @@
 import { range } from "../arrays.ts";
 import { show, TreemootError } from "../errors.ts";
-import type { Schema } from "../schema.ts";
+import type { Schema } from "./schema.ts";
 import {
   type ColumnReader,
   type EditableCopy,

@@ -1,6 +1,6 @@
 import { TreemootError } from "../errors.ts";
 import { copyList } from "../options.ts";
-import type { Schema } from "../schema.ts";
+import type { Schema } from "./schema.ts";
 import {
   type Cell,
   type ColumnReader,

@@ -9,8 +9,8 @@
  */
 import { type Allocate, allocatePrivately, quickSum } from "../arrays.ts";
 import { show, showList, TreemootError } from "../errors.ts";
-import type { Label } from "../labels.ts";
-import type { Schema } from "../schema.ts";
+import type { Label } from "./labels.ts";
+import type { Schema } from "./schema.ts";
 
 /** One input value. Strings and booleans are categories; `null`, `undefined` and `NaN` are missing. */
 export type Cell = Label | null | undefined;

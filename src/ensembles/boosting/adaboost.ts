@@ -12,7 +12,7 @@
  * A perfect member would get an infinite say, and leaves no mistake to attend to. So its error counts
  * as half a row, d starts again, and the next member trains on a bootstrap sample (Breiman, 1998).
  */
-import type { Dataset } from "../../core/dataset.ts";
+import type { Dataset } from "../../core/data/dataset.ts";
 import type { Sample } from "../../core/learner.ts";
 import type { Model } from "../../core/model.ts";
 import { asPart, type Training } from "../../core/training.ts";

@@ -1,4 +1,4 @@
-import type { Label } from "../../core/labels.ts";
+import type { Label } from "../../core/data/labels.ts";
 import type { Panel } from "../../core/panel.ts";
 import type { Combiner } from "../combiners/combiner.ts";
 import { Committee } from "../committee.ts";

@@ -1,6 +1,6 @@
 import { positiveIndices } from "../../core/arrays.ts";
 import { panelOf } from "../../core/ask-members.ts";
-import type { Dataset } from "../../core/dataset.ts";
+import type { Dataset } from "../../core/data/dataset.ts";
 import { TreemootError } from "../../core/errors.ts";
 import type { Learner, Sample } from "../../core/learner.ts";
 import type { Model } from "../../core/model.ts";

@@ -1,5 +1,5 @@
 import { toLearner } from "../../core/adapter.ts";
-import type { Task } from "../../core/labels.ts";
+import type { Task } from "../../core/data/labels.ts";
 import { type Family, Learner, type Recipe, type Regression } from "../../core/learner.ts";
 import { checkOptions } from "../../core/options.ts";
 import { treeLearner } from "../../trees/decision-tree.ts";

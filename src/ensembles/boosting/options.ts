@@ -1,5 +1,5 @@
 import { learnerRule } from "../../core/adapter.ts";
-import type { Task } from "../../core/labels.ts";
+import type { Task } from "../../core/data/labels.ts";
 import type { LearnerLike } from "../../core/learner.ts";
 import type { Model } from "../../core/model.ts";
 import { anySeed, functionRule, numberWhere, oneOf, type Rules } from "../../core/options.ts";

@@ -1,9 +1,9 @@
 import type { Answers } from "../../core/answers.ts";
 import { askMember } from "../../core/ask-members.ts";
-import type { Dataset } from "../../core/dataset.ts";
-import type { Targets } from "../../core/labels.ts";
+import type { Dataset } from "../../core/data/dataset.ts";
+import type { Targets } from "../../core/data/labels.ts";
 import type { Model } from "../../core/model.ts";
-import { pickFrom, type Rows } from "../../core/rows.ts";
+import { pickFrom, type Rows } from "../../core/data/rows.ts";
 import { inBlocks, type Training } from "../../core/training.ts";
 import type { BoostingLoss } from "./options.ts";
 

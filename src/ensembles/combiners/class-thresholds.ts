@@ -1,6 +1,6 @@
 import { type Ballots, meanProbabilities, tallyVotes } from "../../core/ballots.ts";
 import { show, showList, TreemootError } from "../../core/errors.ts";
-import { isLabel, type Label, positionsOf } from "../../core/labels.ts";
+import { isLabel, type Label, positionsOf } from "../../core/data/labels.ts";
 import {
   checkOptions,
   checkValue,

@@ -1,7 +1,7 @@
 import type { Scores } from "../../core/answers.ts";
 import type { Ballots } from "../../core/ballots.ts";
 import { show, showList, TreemootError } from "../../core/errors.ts";
-import type { Label } from "../../core/labels.ts";
+import type { Label } from "../../core/data/labels.ts";
 import {
   checkValue,
   either,

@@ -2,7 +2,7 @@ import { NO_INDICES, toScores } from "../../core/answers.ts";
 import { normalizeRows } from "../../core/arrays.ts";
 import { ABSTAIN, type Ballots } from "../../core/ballots.ts";
 import { show, showList, TreemootError } from "../../core/errors.ts";
-import { type Label, positionsOf } from "../../core/labels.ts";
+import { type Label, positionsOf } from "../../core/data/labels.ts";
 import { isList } from "../../core/options.ts";
 import type { Combine } from "./combiner.ts";
 import { electLargest } from "./ties.ts";

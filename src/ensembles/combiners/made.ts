@@ -1,4 +1,4 @@
-import type { Label } from "../../core/labels.ts";
+import type { Label } from "../../core/data/labels.ts";
 import type { Combine } from "./combiner.ts";
 
 /** A combiner with settings. It brings its own rule, so a bundle holds only those that it uses. */

@@ -3,7 +3,7 @@ import { normalizeRows, softmaxRows } from "../../core/arrays.ts";
 import { type Ballots, tallyVotes } from "../../core/ballots.ts";
 import { anySeed, checkOptions, oneOf } from "../../core/options.ts";
 import { deriveSeed } from "../../core/random.ts";
-import { hashRow } from "../../core/row-hash.ts";
+import { hashRow } from "../../core/data/row-hash.ts";
 import { type MadeCombiner, makeCombiner } from "./made.ts";
 import { elect, type TieBreak } from "./ties.ts";
 

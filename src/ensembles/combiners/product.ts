@@ -1,7 +1,7 @@
 import type { Answers, Scores } from "../../core/answers.ts";
 import { softmaxRows } from "../../core/arrays.ts";
 import { ABSTAIN, type Ballots } from "../../core/ballots.ts";
-import { remember } from "../../core/dataset.ts";
+import { remember } from "../../core/data/dataset.ts";
 import { areCertain, average, rescaleOrAverage } from "./average.ts";
 import { electLargest } from "./ties.ts";
 

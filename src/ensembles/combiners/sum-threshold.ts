@@ -1,7 +1,7 @@
 import { normalizeRows } from "../../core/arrays.ts";
 import { meanProbabilities, tallyVotes } from "../../core/ballots.ts";
 import { show, showList, TreemootError } from "../../core/errors.ts";
-import { isLabel, type Label } from "../../core/labels.ts";
+import { isLabel, type Label } from "../../core/data/labels.ts";
 import { checkOptions, numberWhere, oneOf, type Rules, satisfying } from "../../core/options.ts";
 import type { Combine } from "./combiner.ts";
 import { type MadeCombiner, makeCombiner, rounded } from "./made.ts";

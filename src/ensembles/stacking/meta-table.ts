@@ -1,11 +1,11 @@
 import { toScores } from "../../core/answers.ts";
 import { TreemootError } from "../../core/errors.ts";
-import { type Matrix, toSource } from "../../core/features.ts";
-import { MAX_CELLS } from "../../core/infer-schema.ts";
-import type { Label } from "../../core/labels.ts";
+import { type Matrix, toSource } from "../../core/data/features.ts";
+import { MAX_CELLS } from "../../core/data/infer-schema.ts";
+import type { Label } from "../../core/data/labels.ts";
 import type { Panel } from "../../core/panel.ts";
-import { Rows } from "../../core/rows.ts";
-import { nameOf, type Schema } from "../../core/schema.ts";
+import { Rows } from "../../core/data/rows.ts";
+import { nameOf, type Schema } from "../../core/data/schema.ts";
 
 /**
  * The layout of the final model's inputs: each member's probabilities (or its prediction) in turn,

@@ -4,9 +4,9 @@ import { learnerRule, toLearner } from "../../core/adapter.ts";
 import { positiveIndices } from "../../core/arrays.ts";
 import { panelOf } from "../../core/ask-members.ts";
 import { cutFolds, restrictSample } from "../../core/cut-folds.ts";
-import { Dataset } from "../../core/dataset.ts";
+import { Dataset } from "../../core/data/dataset.ts";
 import { copyFolds, type Folds, foldsRule } from "../../core/folds.ts";
-import type { Task } from "../../core/labels.ts";
+import type { Task } from "../../core/data/labels.ts";
 import {
   type Family,
   Learner,
@@ -18,8 +18,8 @@ import {
 import type { Model } from "../../core/model.ts";
 import { anySeed, checkOptions, flag, type Rules } from "../../core/options.ts";
 import type { Panel } from "../../core/panel.ts";
-import { apparentWidth, pickFrom } from "../../core/rows.ts";
-import type { Schema } from "../../core/schema.ts";
+import { apparentWidth, pickFrom } from "../../core/data/rows.ts";
+import type { Schema } from "../../core/data/schema.ts";
 import { asPart, inBlocks, type Training } from "../../core/training.ts";
 import { lineupRule, seedOfListed, toLineup, trainLineup } from "../lineup.ts";
 import { checkNesting, contentsOf } from "../nesting.ts";

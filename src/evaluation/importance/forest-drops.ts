@@ -1,6 +1,6 @@
 import { gatherRows, positiveIndices } from "../../core/arrays.ts";
 import type { Model } from "../../core/model.ts";
-import type { Schema } from "../../core/schema.ts";
+import type { Schema } from "../../core/data/schema.ts";
 import { Committee } from "../../ensembles/committee.ts";
 import { Tree } from "../../trees/tree.ts";
 import type { Metric } from "../metrics/metric.ts";

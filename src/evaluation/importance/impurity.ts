@@ -1,7 +1,7 @@
 import { normalizeRows } from "../../core/arrays.ts";
 import { TreemootError } from "../../core/errors.ts";
 import type { Model } from "../../core/model.ts";
-import { nameOf } from "../../core/schema.ts";
+import { nameOf } from "../../core/data/schema.ts";
 import { Committee } from "../../ensembles/committee.ts";
 import { impurityGains } from "../../trees/importance.ts";
 import { Tree } from "../../trees/tree.ts";

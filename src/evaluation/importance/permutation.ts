@@ -1,14 +1,14 @@
 import { positiveIndices, range, sum } from "../../core/arrays.ts";
-import { remember } from "../../core/dataset.ts";
-import type { Features } from "../../core/features.ts";
-import type { Label, Task } from "../../core/labels.ts";
+import { remember } from "../../core/data/dataset.ts";
+import type { Features } from "../../core/data/features.ts";
+import type { Label, Task } from "../../core/data/labels.ts";
 import type { LearnerLike } from "../../core/learner.ts";
 import type { Model, ModelLike } from "../../core/model.ts";
 import { checkOptions, oneOf, wholeNumber } from "../../core/options.ts";
 import { deriveSeed, Random, shuffleItems } from "../../core/random.ts";
-import { Rows } from "../../core/rows.ts";
+import { Rows } from "../../core/data/rows.ts";
 import { sampleVariance } from "../../core/squares.ts";
-import { nameOf } from "../../core/schema.ts";
+import { nameOf } from "../../core/data/schema.ts";
 import { statedTask } from "../experiment.ts";
 import {
   type MetricName,

@@ -1,6 +1,6 @@
-import type { Source } from "../../core/features.ts";
+import type { Source } from "../../core/data/features.ts";
 import type { Model } from "../../core/model.ts";
-import { Schema } from "../../core/schema.ts";
+import { Schema } from "../../core/data/schema.ts";
 import { Committee } from "../../ensembles/committee.ts";
 
 /**

@@ -1,5 +1,5 @@
-import { checkWeights } from "../../core/dataset.ts";
-import type { Label } from "../../core/labels.ts";
+import { checkWeights } from "../../core/data/dataset.ts";
+import type { Label } from "../../core/data/labels.ts";
 import { checkOptions } from "../../core/options.ts";
 import {
   labelOutcomes,

@@ -1,6 +1,6 @@
 import { NO_INDICES } from "../../core/answers.ts";
 import { show, showList, TreemootError } from "../../core/errors.ts";
-import { isLabel, type Label, positionsOf, sortedLabels } from "../../core/labels.ts";
+import { isLabel, type Label, positionsOf, sortedLabels } from "../../core/data/labels.ts";
 import { isList, type Rules, satisfying } from "../../core/options.ts";
 import {
   alignTruth,

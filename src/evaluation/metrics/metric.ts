@@ -1,6 +1,6 @@
 import { positiveIndices } from "../../core/arrays.ts";
 import { show, showList, TreemootError } from "../../core/errors.ts";
-import type { Label, Task } from "../../core/labels.ts";
+import type { Label, Task } from "../../core/data/labels.ts";
 import { oneOf, type Rules } from "../../core/options.ts";
 import { explainedShare, meanSquare } from "../../core/squares.ts";
 import { ClassTally } from "./class-tally.ts";

@@ -1,6 +1,6 @@
 import { NO_INDICES, type Scores } from "../../core/answers.ts";
 import { moderate } from "../../core/arrays.ts";
-import { checkWeights } from "../../core/dataset.ts";
+import { checkWeights } from "../../core/data/dataset.ts";
 import { show, showList, TreemootError } from "../../core/errors.ts";
 import {
   compareLabels,
@@ -11,7 +11,7 @@ import {
   sortedLabels,
   type Targets,
   type Task,
-} from "../../core/labels.ts";
+} from "../../core/data/labels.ts";
 import { isList, type Rule, type Rules, satisfying } from "../../core/options.ts";
 
 /** The right answers for some rows, and how much each row counts. */

@@ -1,6 +1,6 @@
 import { sum } from "../../core/arrays.ts";
 import { show, showList, TreemootError } from "../../core/errors.ts";
-import type { Label } from "../../core/labels.ts";
+import type { Label } from "../../core/data/labels.ts";
 import { checkOptions } from "../../core/options.ts";
 import { ClassTally } from "../metrics/class-tally.ts";
 import {

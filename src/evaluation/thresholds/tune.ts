@@ -1,8 +1,8 @@
 import { NO_INDICES } from "../../core/answers.ts";
 import { softmaxRows, sum } from "../../core/arrays.ts";
 import { showList, TreemootError } from "../../core/errors.ts";
-import type { Features } from "../../core/features.ts";
-import type { Label } from "../../core/labels.ts";
+import type { Features } from "../../core/data/features.ts";
+import type { Label } from "../../core/data/labels.ts";
 import type { LearnerLike } from "../../core/learner.ts";
 import type { Model, ModelLike } from "../../core/model.ts";
 import {

@@ -1,4 +1,4 @@
-import type { Table } from "../../core/dataset.ts";
+import type { EncodedTable } from "../../core/data/dataset.ts";
 import type { Codes } from "../codes.ts";
 import { node } from "../node-rows.ts";
 import { work } from "../workspace.ts";
@@ -38,7 +38,11 @@ export class ColumnAxis implements Axis {
   /** For random cuts: the value for each code, once it has been needed. */
   valuesOfCodes: Float64Array | null = null;
 
-  constructor({ schema, values, rowCount }: Table, { codes, columns }: Codes, column: number) {
+  constructor(
+    { schema, values, rowCount }: EncodedTable,
+    { codes, columns }: Codes,
+    column: number,
+  ) {
     this.column = column;
     this.isCategorical = schema.columns[column].categories !== null;
     this.isExact = columns[column].isExact;

@@ -1,4 +1,4 @@
-import { MAX_CLASSES } from "../../core/labels.ts";
+import { MAX_CLASSES } from "../../core/data/labels.ts";
 import type { Criterion } from "../criteria/criterion.ts";
 import { node } from "../node-rows.ts";
 import { growCells, work } from "../workspace.ts";

@@ -1,5 +1,5 @@
 import { range } from "../../core/arrays.ts";
-import type { Table } from "../../core/dataset.ts";
+import type { EncodedTable } from "../../core/data/dataset.ts";
 import type { Random } from "../../core/random.ts";
 import type { Codes } from "../codes.ts";
 import { COEFFICIENT_UNIT, type Scaling } from "../combination.ts";
@@ -51,7 +51,7 @@ export class Splitter {
   /** The columns that have many levels among the tree's rows. Unset until its root is loaded. */
   #manyLevelled: Map<number, ManyLevels> | undefined;
 
-  constructor(table: Table, codes: Codes) {
+  constructor(table: EncodedTable, codes: Codes) {
     this.columns = table.schema.columns.map((_, column) => new ColumnAxis(table, codes, column));
     this.#deck = range(table.schema.width);
   }

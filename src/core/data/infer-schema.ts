@@ -1,7 +1,7 @@
-import { show, showList, TreemootError } from "./errors.ts";
-import type { ColumnReader, Features, Heading, Source } from "./data/source.ts";
+import { show, showList, TreemootError } from "../errors.ts";
+import type { ColumnReader, Features, Heading, Source } from "./source.ts";
 import { isLabel, isMissing, type Label, sortedLabels } from "./labels.ts";
-import { listOf, type Rule, satisfying } from "./options.ts";
+import { listOf, type Rule, satisfying } from "../options.ts";
 import { badCell, Schema } from "./schema.ts";
 
 /** Columns, by name or position, whose numbers are codes for categories. */

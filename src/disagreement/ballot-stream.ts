@@ -1,13 +1,13 @@
 import { moderate } from "../core/arrays.ts";
 import type { Ballots } from "../core/ballots.ts";
-import { checkWeights } from "../core/dataset.ts";
+import { checkWeights } from "../core/data/dataset.ts";
 import { TreemootError } from "../core/errors.ts";
-import type { Features } from "../core/features.ts";
+import type { Features } from "../core/data/features.ts";
 import { type AnyCommittee, toPanel } from "../core/join.ts";
 import { checkOptions, isList, satisfying } from "../core/options.ts";
 import type { Panel } from "../core/panel.ts";
-import { Rows } from "../core/rows.ts";
-import { checkTable, type Evidence } from "./tables.ts";
+import { Rows } from "../core/data/rows.ts";
+import { checkTable, type MemberOutput } from "./tables.ts";
 
 export interface TableOptions {
   /** How much each member counts. By default they count alike. */
@@ -15,14 +15,14 @@ export interface TableOptions {
 }
 
 /** The members' answers on some rows. It visits their ballots one block at a time. */
-export type Survey = (visit: (ballots: Ballots, start: number) => void) => void;
+export type BallotStream = (visit: (ballots: Ballots, start: number) => void) => void;
 
 /** A block of a raw table holds about this many cells. */
 const TABLE_BLOCK_CELLS = 2 ** 16;
 
-/** Throws unless a committee of regressors, or else of classifiers, can give `evidence`. */
-export function checkSuits(owner: string, evidence: Evidence, isRegression: boolean): void {
-  if (isRegression === (evidence === "predictions")) return;
+/** Throws unless a committee of regressors, or else of classifiers, can give `output`. */
+export function checkSuits(owner: string, output: MemberOutput, isRegression: boolean): void {
+  if (isRegression === (output === "predictions")) return;
   throw new TreemootError(
     isRegression
       ? `${owner} needs classifiers, but the members are regressors (they have no classes). ` +
@@ -32,41 +32,40 @@ export function checkSuits(owner: string, evidence: Evidence, isRegression: bool
   );
 }
 
-export function surveyPanel(panel: Panel, rows: Rows): Survey {
+export function streamPanel(panel: Panel, rows: Rows): BallotStream {
   return (visit) =>
     rows.forEachBlock(panel.blockSize, (block, start) => visit(panel.poll(block), start));
 }
 
-/** Surveys a committee and rows, or a raw table and options, so that each formula is written once. */
-export function surveyOf(
+/** Streams the ballots of a committee and rows, or a raw table and options, so that each formula is written once. */
+export function streamOf(
   owner: string,
-  evidence: Evidence,
+  output: MemberOutput,
   source: AnyCommittee | readonly unknown[],
   second: unknown,
-): Survey {
+): BallotStream {
   // An empty array is a table of no rows, unless rows follow it.
   if (Array.isArray(source) && (source.length > 0 ? isList(source[0]) : !isList(second))) {
-    return surveyTable(owner, evidence, source, (second ?? {}) as TableOptions);
+    return streamTable(owner, output, source, (second ?? {}) as TableOptions);
   }
   const panel = toPanel(owner, source as AnyCommittee);
-  checkSuits(owner, evidence, panel.classes.length === 0);
-  return surveyPanel(panel, Rows.from(second as Features));
+  checkSuits(owner, output, panel.classes.length === 0);
+  return streamPanel(panel, Rows.from(second as Features));
 }
 
-function surveyTable(
+function streamTable(
   owner: string,
-  evidence: Evidence,
+  output: MemberOutput,
   table: unknown[],
   options: TableOptions,
-): Survey {
+): BallotStream {
   const given = checkOptions(owner, options, {
     weights: satisfying("an array of numbers", isList),
   });
   if (table.length === 0) return () => undefined;
-  const { rowCount, memberCount, classCount, read } = checkTable(owner, evidence, table);
+  const { rowCount, memberCount, classCount, read } = checkTable(owner, output, table);
   const weights = moderate(checkWeights(`${owner}: weights`, given.weights, memberCount));
-  const rowCells =
-    evidence === "probabilities" ? memberCount * classCount : memberCount + classCount;
+  const rowCells = output === "probabilities" ? memberCount * classCount : memberCount + classCount;
   const blockSize = Math.ceil(TABLE_BLOCK_CELLS / rowCells);
   return (visit) => {
     for (let start = 0; start < rowCount; start += blockSize) {
@@ -84,12 +83,12 @@ function surveyTable(
 
 /** What `formula` gives for each block, joined into one plain array. */
 export function collect<Item>(
-  survey: Survey,
+  stream: BallotStream,
   formula: (ballots: Ballots) => ArrayLike<Item>,
 ): Item[] {
   const blocks: ArrayLike<Item>[] = [];
   let count = 0;
-  survey((ballots) => {
+  stream((ballots) => {
     blocks.push(formula(ballots));
     count += ballots.rowCount;
   });

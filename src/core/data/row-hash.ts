@@ -1,4 +1,4 @@
-import { hashNumbers, hashText } from "./hash.ts";
+import { hashNumbers, hashText } from "../hash.ts";
 import type { Rows } from "./rows.ts";
 import type { Schema } from "./schema.ts";
 

@@ -1,14 +1,14 @@
-import { type Allocate, allocatePrivately } from "./arrays.ts";
-import { show, TreemootError } from "./errors.ts";
+import { type Allocate, allocatePrivately } from "../arrays.ts";
+import { show, TreemootError } from "../errors.ts";
 import type { Features } from "./features.ts";
 import { type CategoricalColumns, inferSchema } from "./infer-schema.ts";
 import { encodeTargets, type Label, type Targets, type Task } from "./labels.ts";
-import { isList } from "./options.ts";
+import { isList } from "../options.ts";
 import { Rows } from "./rows.ts";
 import type { Schema } from "./schema.ts";
 
 /** The training inputs, encoded. */
-export interface Table {
+export interface EncodedTable {
   readonly schema: Schema;
   readonly rowCount: number;
   /** Flat and row-major, as `Schema` describes it. It may be the user's own: never write to it. */
@@ -26,7 +26,7 @@ export class Dataset<T extends Label = Label> {
   readonly targets: Targets<T>;
   readonly allocate: Allocate;
   /** One for each `categorical` option that learners have asked with. */
-  readonly tables = new Map<string, Table>();
+  readonly tables = new Map<string, EncodedTable>();
 
   constructor(rows: Rows, targets: Targets<T>, allocate: Allocate = allocatePrivately) {
     this.rows = rows;
@@ -46,7 +46,7 @@ export class Dataset<T extends Label = Label> {
     return new Dataset(rows, encodeTargets(y, task, rows.count), allocate);
   }
 
-  table(categorical: CategoricalColumns = []): Table {
+  table(categorical: CategoricalColumns = []): EncodedTable {
     return remember(this.tables, JSON.stringify(categorical), () => {
       const schema = inferSchema(this.rows.source, categorical);
       const values = this.rows.encoded(schema, this.allocate);

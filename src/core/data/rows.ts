@@ -1,5 +1,5 @@
-import { type Allocate, allocatePrivately, gatherRows, range } from "./arrays.ts";
-import type { Source } from "./data/source.ts";
+import { type Allocate, allocatePrivately, gatherRows, range } from "../arrays.ts";
+import type { Source } from "./source.ts";
 import { type Features, toSource } from "./features.ts";
 import type { Schema } from "./schema.ts";
 

@@ -1,11 +1,11 @@
-import { MatrixSource } from "./data/matrix-source.ts";
-import { RecordSource } from "./data/record-source.ts";
-import { RowSource } from "./data/row-source.ts";
-import type { Features, Matrix, Source } from "./data/source.ts";
-import { show, TreemootError } from "./errors.ts";
-import { isList, isRecord } from "./options.ts";
+import { MatrixSource } from "./matrix-source.ts";
+import { RecordSource } from "./record-source.ts";
+import { RowSource } from "./row-source.ts";
+import type { Features, Matrix, Source } from "./source.ts";
+import { show, TreemootError } from "../errors.ts";
+import { isList, isRecord } from "../options.ts";
 
-export type { Cell, Features, Matrix, Source } from "./data/source.ts";
+export type { Cell, Features, Matrix, Source } from "./source.ts";
 
 /** Tells which form `X` has, and checks that every row has it. Nothing else tests the form. */
 export function toSource(X: Features): Source {

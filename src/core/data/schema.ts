@@ -1,4 +1,4 @@
-import { show, TreemootError } from "./errors.ts";
+import { show, TreemootError } from "../errors.ts";
 import { isLabel, isMissing, type Label, positionsOf } from "./labels.ts";
 
 /** One input column, as a model saw it in training. */

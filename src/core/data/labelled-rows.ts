@@ -1,6 +1,6 @@
 import type { Features } from "./features.ts";
 import type { Label } from "./labels.ts";
-import { isRecord, type Rule, satisfying } from "./options.ts";
+import { isRecord, type Rule, satisfying } from "../options.ts";
 
 /** Rows and their targets. */
 export interface LabelledRows<T extends Label = Label> {

@@ -1,5 +1,5 @@
-import { show, TreemootError } from "./errors.ts";
-import { isList } from "./options.ts";
+import { show, TreemootError } from "../errors.ts";
+import { isList } from "../options.ts";
 
 /** A class label, or a category of an input column. */
 export type Label = string | number | boolean;
