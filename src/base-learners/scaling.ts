@@ -6,7 +6,7 @@ import type { ModelParts } from "../core/model.ts";
 import type { Rows } from "../core/data/rows.ts";
 import type { Schema } from "../core/data/schema.ts";
 import { areIndices, areNumbers, checkPart, isPositive } from "./check-parts.ts";
-import { measureColumns, type Moments, type WeightedRows } from "./moments.ts";
+import { measureColumns, type Moments, type WeightedRows } from "../core/moments.ts";
 
 /**
  * How encoded rows become a model's inputs. A numeric column is standardised, or left out if it is

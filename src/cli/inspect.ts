@@ -1,8 +1,8 @@
 import type { Model } from "../core/model.ts";
 import { Committee } from "../ensembles/committee.ts";
 import { toLayout } from "../io/layout.ts";
-import { treeDot, treeRules } from "../trees/export.ts";
-import { Tree } from "../trees/tree.ts";
+import { treeDot, treeRules } from "../trees/model/rules.ts";
+import { Tree } from "../trees/model/tree.ts";
 import { columnBlocks } from "./data-files.ts";
 import { type Block, clip, print } from "./document.ts";
 import { formatAmount, formatScore, metricName } from "./format.ts";

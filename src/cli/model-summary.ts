@@ -3,7 +3,7 @@ import { BoostedModel } from "../ensembles/boosting/boosted-model.ts";
 import { combinerName } from "../ensembles/combiners/combiner.ts";
 import { Committee } from "../ensembles/committee.ts";
 import { StackedModel } from "../ensembles/stacking/stacked-model.ts";
-import { Tree } from "../trees/tree.ts";
+import { Tree } from "../trees/model/tree.ts";
 import { formatAmount, formatCount } from "./format.ts";
 
 /** The size and make-up of a model, as plain data. */

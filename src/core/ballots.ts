@@ -2,7 +2,6 @@ import type { Answers } from "./answers.ts";
 import { normalizeRows, quickSum } from "./arrays.ts";
 import type { Rows } from "./data/rows.ts";
 import type { Schema } from "./data/schema.ts";
-import { zeros } from "./zeros.ts";
 
 /** The key of a member that has no voice on a row: out of bag, one that trained on it. No other is negative. */
 export const ABSTAIN = -1;
@@ -34,7 +33,7 @@ export interface Ballots {
 /** Rows × classes: the total weight of the members that vote for each class. */
 export function tallyVotes(ballots: Ballots): Float64Array {
   if (ballots.tally) return ballots.tally.slice();
-  const tally = zeros(Float64Array, ballots.rowCount * ballots.classCount);
+  const tally = new Float64Array(ballots.rowCount * ballots.classCount);
   for (let member = 0; member < ballots.weights.length; member++) addVotes(ballots, member, tally);
   return tally;
 }
@@ -55,7 +54,7 @@ function addVotes(ballots: Ballots, member: number, tally: Float64Array): void {
 export function meanProbabilities(ballots: Ballots): Float64Array {
   const { rowCount, classCount, weights, keys, answers } = ballots;
   if (ballots.tally) return normalizeRows(tallyVotes(ballots), classCount);
-  const totals = zeros(Float64Array, rowCount * classCount);
+  const totals = new Float64Array(rowCount * classCount);
   for (let member = 0; member < weights.length; member++) {
     const { starts, classes, values, isCertain } = answers[member];
     if (isCertain) {
@@ -76,8 +75,8 @@ export function meanProbabilities(ballots: Ballots): Float64Array {
 
 /** The weighted mean of the regressors' predictions for each row. NaN where all abstain. */
 export function meanPredictions({ rowCount, weights, keys, answers }: Ballots): Float64Array {
-  const totals = zeros(Float64Array, rowCount);
-  const voices = zeros(Float64Array, rowCount);
+  const totals = new Float64Array(rowCount);
+  const voices = new Float64Array(rowCount);
   // Weights that total at most 1 cannot overflow the sums, and a power of two changes no rounding.
   const shrink = 2 ** -Math.ceil(Math.log2(quickSum(weights, 0, weights.length)));
   for (let member = 0; member < weights.length; member++) {

@@ -4,7 +4,6 @@ import type { Label } from "./data/labels.ts";
 import type { AskAll, Model } from "./model.ts";
 import type { Rows } from "./data/rows.ts";
 import type { Schema } from "./data/schema.ts";
-import { zeros } from "./zeros.ts";
 
 /** A block's ballots hold at most about this many keys and probabilities. */
 const MOST_ENTRIES = 2 ** 21;
@@ -71,7 +70,7 @@ export class Panel<T extends Label = Label> {
     const rowCount = block.count;
     // The first member would otherwise be blamed for a bad row.
     if (schema) block.encoded(schema);
-    const keys = preset ?? zeros(Int32Array, members.length * rowCount);
+    const keys = preset ?? new Int32Array(members.length * rowCount);
     const answers = this.#askAll(block, keys, preset !== undefined);
     const inputs = { rows: block, schema };
     return {

@@ -1,4 +1,5 @@
 import { sum } from "./arrays.ts";
+import { measureColumns, weightedRows } from "./moments.ts";
 
 /** True quantities and their predicted `values`. A row of weight 0 may have any prediction. */
 interface Quantities {
@@ -18,17 +19,7 @@ export function meanSquare({ truth, weights, values }: Quantities): number {
 
 /** The weighted variance of the true quantities: exactly 0 if they are all equal. */
 export function varianceOf({ truth, weights }: Omit<Quantities, "values">): number {
-  const origin = truth[weights.findIndex((weight) => weight > 0)];
-  const totalWeight = sum(weights);
-  let mean = 0;
-  for (let row = 0; row < truth.length; row++) mean += weights[row] * (truth[row] - origin);
-  mean /= totalWeight;
-  let squares = 0;
-  for (let row = 0; row < truth.length; row++) {
-    const distance = truth[row] - origin - mean;
-    squares += weights[row] * distance * distance;
-  }
-  return squares / totalWeight;
+  return measureColumns(truth, 1, weightedRows(weights)).deviations[0] ** 2;
 }
 
 /** Where the truth never varies, a perfect fit scores 1 and any other 0. */

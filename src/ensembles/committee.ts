@@ -1,4 +1,5 @@
 import type { Scores } from "../core/answers.ts";
+import { moderate, normalizeRows } from "../core/arrays.ts";
 import { checkWeights } from "../core/data/dataset.ts";
 import { toPanel } from "../core/join.ts";
 import type { Label } from "../core/data/labels.ts";
@@ -13,6 +14,7 @@ import {
 } from "../core/options.ts";
 import { Panel } from "../core/panel.ts";
 import type { Rows } from "../core/data/rows.ts";
+import { joinTreeSets, type TreeSet } from "../trees/model/tree-set.ts";
 import {
   type Combine,
   type Combiner,
@@ -74,6 +76,24 @@ export class Committee<T extends Label = Label, M extends Model<T> = Model<T>> e
   /** @internal */
   score(block: Rows): Scores {
     return this.combine(this.panel.poll(block));
+  }
+
+  /** @internal */
+  treeSet(): TreeSet | undefined {
+    if (this.kind === "stacking") return undefined;
+    const { members, weights, boosted, absentClasses } = this.panel;
+    const { combiner, width } = this;
+    const rule = typeof combiner === "object" ? combiner.kind : combiner;
+    if (rule === "majority" && boosted) {
+      const says = weights.map((say) => 2 * say);
+      const set = joinTreeSets(members, says, { of: "votes", link: "softmax", width });
+      for (const label of absentClasses) set?.sum?.offset.fill(-Infinity, label, label + 1);
+      return set;
+    }
+    const isSum = rule === "average" || rule === "mean" || rule === "majority";
+    const of = rule === "majority" ? "votes" : "scores";
+    const shares = normalizeRows(moderate(weights).slice(), members.length);
+    return joinTreeSets(members, shares, isSum ? { of, link: "identity", width } : undefined);
   }
 
   /** A model of this same kind, whose `panel` holds the first (or all) of its members. @internal */

@@ -8,8 +8,7 @@ import {
   type TreeOptions,
   growthRules,
 } from "../trees/options.ts";
-import { RANDOM_CUTS, type RandomCuts } from "../trees/search/random-cut.ts";
-import { askTrees, type Tree } from "../trees/tree.ts";
+import { askTrees, type Tree } from "../trees/model/tree.ts";
 import type { BaggedModel } from "./bagged-model.ts";
 import { BaggingRecipe, type BagOptions, bagRules } from "./bagging.ts";
 
@@ -26,7 +25,7 @@ function forestRecipe(
   name: string,
   task: Task,
   given: TreeOptions & BagOptions,
-  randomCuts?: RandomCuts,
+  randomCuts: boolean = false,
 ): Recipe {
   const options = checkOptions(name, given, { ...growthRules(task), ...bagRules() });
   const estimator = treeLearner(name, task, {
@@ -70,12 +69,12 @@ export function randomForestRegressor(
  * offers one random cut, and by default every tree sees all the rows.
  */
 export function extraTreesClassifier(options: ForestClassifierOptions = {}): Learner<ForestFamily> {
-  return new Learner(forestRecipe("extraTreesClassifier", "classification", options, RANDOM_CUTS));
+  return new Learner(forestRecipe("extraTreesClassifier", "classification", options, true));
 }
 
 /** Extremely randomised trees for regression. See {@link extraTreesClassifier}. */
 export function extraTreesRegressor(
   options: ForestRegressorOptions = {},
 ): Learner<RegressionForestFamily> {
-  return new Learner(forestRecipe("extraTreesRegressor", "regression", options, RANDOM_CUTS));
+  return new Learner(forestRecipe("extraTreesRegressor", "regression", options, true));
 }

@@ -4,7 +4,7 @@ import type { Model } from "../core/model.ts";
 import type { Contents } from "../persistence/container.ts";
 import { ModelReader } from "../persistence/model-reader.ts";
 import { ModelWriter } from "../persistence/model-writer.ts";
-import { Tree, type TreeParts } from "../trees/tree.ts";
+import { Tree, type TreeParts } from "../trees/model/tree.ts";
 
 /**
  * A member on its way back from a worker. A tree's arrays are posted as they are, which costs far

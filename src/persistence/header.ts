@@ -4,7 +4,7 @@ import { TreemootError } from "../core/errors.ts";
 import type { Fingerprint } from "../core/fingerprint.ts";
 import { compareLabels, isLabel, type Label } from "../core/data/labels.ts";
 import { Schema } from "../core/data/schema.ts";
-import type { Scaling } from "../trees/combination.ts";
+import type { Standardization } from "../trees/model/combination.ts";
 
 /** What is not plain numbers, or is shared by many members. The body refers to it by position. */
 export interface Header {
@@ -82,11 +82,11 @@ export function restoreSchema(columns: readonly StoredColumn[]): Schema {
   );
 }
 
-export function storeScaling({ centres, scales }: Scaling): StoredScaling {
+export function storeScaling({ centres, scales }: Standardization): StoredScaling {
   return Array.from(scales, (scale, column) => (scale === scale ? [centres[column], scale] : null));
 }
 
-export function restoreScaling(stored: StoredScaling, { columns }: Schema): Scaling {
+export function restoreScaling(stored: StoredScaling, { columns }: Schema): Standardization {
   checkPart(
     "scalings",
     stored.length === columns.length &&

@@ -5,7 +5,7 @@ import type { BaggedModel } from "../ensembles/bagged-model.ts";
 import type { BoostedModel } from "../ensembles/boosting/boosted-model.ts";
 import type { Committee } from "../ensembles/committee.ts";
 import type { Stack } from "../ensembles/stacking/stacked-model.ts";
-import type { Tree } from "../trees/tree.ts";
+import type { Tree } from "../trees/model/tree.ts";
 import { readCommittee, writeCommittee } from "./committee-codec.ts";
 import { readCustom, writeCustom } from "./custom-codec.ts";
 import {

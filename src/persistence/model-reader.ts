@@ -4,8 +4,8 @@ import { TreemootError } from "../core/errors.ts";
 import { fingerprints } from "../core/fingerprint.ts";
 import type { Model, ModelLike } from "../core/model.ts";
 import type { Schema } from "../core/data/schema.ts";
-import { TreeBuilder } from "../trees/builder.ts";
-import type { Scaling } from "../trees/combination.ts";
+import { TreeBuilder } from "../trees/model/builder.ts";
+import type { Standardization } from "../trees/model/combination.ts";
 import { ByteReader } from "./byte-reader.ts";
 import type { Contents } from "./container.ts";
 import { type Header, parseHeader, restoreScaling, restoreSchema, storeSchema } from "./header.ts";
@@ -32,7 +32,7 @@ export class ModelReader {
   readonly #header: Header;
   /** By their reference in the body, where 0 is none. */
   readonly #schemas: (Schema | undefined)[];
-  readonly #scalings = new Map<Schema, Map<number, Scaling>>();
+  readonly #scalings = new Map<Schema, Map<number, Standardization>>();
   readonly #builders = new Map<number, TreeBuilder>();
   #visitsLeft: number;
   readonly #kinds = modelKinds();
@@ -68,11 +68,11 @@ export class ModelReader {
     return model;
   }
 
-  scaling(schema: Schema): Scaling | null {
+  scaling(schema: Schema): Standardization | null {
     const { scalings } = this.#header;
     const place = this.body.below("scalings", scalings.length + 1) - 1;
     if (place < 0) return null;
-    const restored = remember(this.#scalings, schema, () => new Map<number, Scaling>());
+    const restored = remember(this.#scalings, schema, () => new Map<number, Standardization>());
     return remember(restored, place, () => {
       this.visit(4 * schema.width);
       return restoreScaling(scalings[place], schema);

@@ -2,7 +2,7 @@ import { remember } from "../core/data/dataset.ts";
 import { show, TreemootError } from "../core/errors.ts";
 import { fingerprints } from "../core/fingerprint.ts";
 import type { Model, ModelLike } from "../core/model.ts";
-import type { Scaling } from "../trees/combination.ts";
+import type { Standardization } from "../trees/model/combination.ts";
 import { ByteWriter } from "./byte-writer.ts";
 import type { Contents } from "./container.ts";
 import { storeScaling, storeSchema } from "./header.ts";
@@ -59,7 +59,7 @@ export class ModelWriter {
     this.#depth--;
   }
 
-  scaling(scaling: Scaling | null): void {
+  scaling(scaling: Standardization | null): void {
     this.body.count(scaling ? 1 + this.#scalings.placeOf(scaling, storeScaling) : 0);
   }
 

@@ -10,7 +10,7 @@ import {
 } from "../core/learner.ts";
 import { checkOptions } from "../core/options.ts";
 import type { Training } from "../core/training.ts";
-import { growTree } from "./grower.ts";
+import { growTree } from "./exact/grower.ts";
 import {
   type ClassificationTreeOptions,
   type RegressionTreeOptions,
@@ -18,8 +18,8 @@ import {
   growthRules,
   type TreeSettings,
 } from "./options.ts";
-import { prune } from "./prune.ts";
-import { Tree } from "./tree.ts";
+import { prune } from "./exact/prune.ts";
+import { Tree } from "./model/tree.ts";
 
 export interface TreeFamily extends Family {
   readonly model: Tree<this["label"]>;

@@ -10,7 +10,6 @@ import {
   type Rules,
   wholeNumber,
 } from "../core/options.ts";
-import type { RandomCuts } from "./search/random-cut.ts";
 
 /** The options that classification and regression trees share. */
 export interface GrowthOptions {
@@ -54,7 +53,7 @@ export interface TreeOptions extends GrowthOptions {
 /** `TreeOptions`, and the choices that only the library makes. */
 export interface TreeSettings extends TreeOptions {
   /** Each input offers one random cut, as in extra trees. */
-  readonly randomCuts?: RandomCuts;
+  readonly randomCuts?: boolean;
   /** Forces one way to search numeric inputs. Both find the same splits, which the tests check. */
   readonly strategy?: "sorted" | "binned";
 }

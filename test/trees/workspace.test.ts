@@ -8,7 +8,7 @@ async function freshTrees() {
   vi.resetModules();
   return {
     ...(await import("../../src/trees/index.ts")),
-    ...(await import("../../src/trees/workspace.ts")),
+    ...(await import("../../src/trees/exact/workspace.ts")),
   };
 }
 

@@ -4,7 +4,12 @@ import { type Family, Learner, type Sample } from "../../core/learner.ts";
 import type { Model } from "../../core/model.ts";
 import { checkOptions, positiveNumber } from "../../core/options.ts";
 import type { Training } from "../../core/training.ts";
-import { measureColumns, type Moments, poolMoments, type WeightedRows } from "../moments.ts";
+import {
+  measureColumns,
+  type Moments,
+  poolMoments,
+  type WeightedRows,
+} from "../../core/moments.ts";
 import { type BaseLearnerOptions, baseLearnerRules } from "../options.ts";
 import { categoricalSpans, learnScaling, type Scaling, usedRows } from "../scaling.ts";
 import { type Bells, type Frequencies, NaiveBayesModel } from "./model.ts";

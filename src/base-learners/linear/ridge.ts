@@ -3,7 +3,7 @@ import { Learner, type Regression, type Sample } from "../../core/learner.ts";
 import type { Model } from "../../core/model.ts";
 import { checkOptions, nonNegativeNumber } from "../../core/options.ts";
 import type { Training } from "../../core/training.ts";
-import { measureColumns } from "../moments.ts";
+import { measureColumns } from "../../core/moments.ts";
 import { type BaseLearnerOptions, baseLearnerRules } from "../options.ts";
 import { gather, learnScaling, scaleRows, usedRows } from "../scaling.ts";
 import { termCount } from "./design.ts";

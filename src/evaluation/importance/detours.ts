@@ -1,15 +1,13 @@
 import { ABSTAIN, type Ballots } from "../../core/ballots.ts";
 import {
-  combinationValue,
+  childOf,
   INPUT,
-  KEY,
-  LEFT,
-  MASKED,
+  isLeaf,
+  keyOf,
+  leafOf,
   MAX_COLUMNS,
   type Nodes,
-  OTHER,
-  subsetSide,
-} from "../../trees/nodes.ts";
+} from "../../trees/model/nodes.ts";
 
 /** The four numbers of a detour in `Detours.list`. */
 export const ROW = 0;
@@ -17,20 +15,6 @@ export const MEMBER = 1;
 export const NEW_KEY = 2;
 /** Where the same column's previous detour is, or −1. */
 export const PREVIOUS = 3;
-
-/** The first word of the child that the row at `values[start]` goes to, from the node at word `at`. */
-function childOf(nodes: Nodes, at: number, values: Float64Array, start: number): number {
-  const { words, thresholds, tests } = nodes;
-  const input = words[at | INPUT];
-  let side: number;
-  if (input >= 0) {
-    const value = values[start + (input & (MAX_COLUMNS - 1))];
-    if (input >= MASKED) side = (words[at | KEY] >> (value < OTHER ? value : OTHER)) & 1;
-    else side = value === value ? +(value > thresholds[at >> 1]) : +(input >= MAX_COLUMNS);
-  } else if (tests[~input] >= 0) side = subsetSide(tests, ~input, values[start + tests[~input]]);
-  else side = +(combinationValue(nodes, ~input, values, start) > thresholds[at >> 1]);
-  return words[at | LEFT] + (side << 2);
-}
 
 /**
  * The answers of trees that change when a row takes one column's value from another row, its donor.
@@ -77,9 +61,9 @@ export class Detours {
       const path = member * rowCount + row;
       if (keys[path] === ABSTAIN) continue;
       const start = row * turned.length;
-      for (let at = 0, next; words[at | LEFT] !== at; at = next) {
+      for (let at = 0, next; !isLeaf(nodes, at); at = next) {
         next = childOf(nodes, at, values, start);
-        const input = words[at | INPUT];
+        const input = words[4 * at + INPUT];
         const isCombination = input < 0 && tests[~input] < 0;
         for (let term = isCombination ? -tests[~input] : 1; term > 0; term--) {
           const column =
@@ -89,11 +73,10 @@ export class Detours {
           if (turned[column] === path) continue;
           const own = values[start + column];
           values[start + column] = donated[start + column];
-          let aside = childOf(nodes, at, values, start);
+          const aside = childOf(nodes, at, values, start);
           if (aside !== next) {
             turned[column] = path;
-            while (words[aside | LEFT] !== aside) aside = childOf(nodes, aside, values, start);
-            const key = words[aside | KEY];
+            const key = keyOf(nodes, leafOf(nodes, aside, values, start));
             if (key !== keys[path]) this.#add(column, row, member, key);
           }
           values[start + column] = own;

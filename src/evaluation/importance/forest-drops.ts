@@ -2,7 +2,7 @@ import { gatherRows, positiveIndices } from "../../core/arrays.ts";
 import type { Model } from "../../core/model.ts";
 import type { Schema } from "../../core/data/schema.ts";
 import { Committee } from "../../ensembles/committee.ts";
-import { Tree } from "../../trees/tree.ts";
+import { Tree } from "../../trees/model/tree.ts";
 import type { Metric } from "../metrics/metric.ts";
 import type { Outcomes } from "../metrics/outcomes.ts";
 import { pollTrial, type Trial } from "../trial.ts";

@@ -3,8 +3,8 @@ import { TreemootError } from "../../core/errors.ts";
 import type { Model } from "../../core/model.ts";
 import { nameOf } from "../../core/data/schema.ts";
 import { Committee } from "../../ensembles/committee.ts";
-import { impurityGains } from "../../trees/importance.ts";
-import { Tree } from "../../trees/tree.ts";
+import { impurityGains } from "../../trees/model/importance.ts";
+import { Tree } from "../../trees/model/tree.ts";
 import { adoptModel } from "../trial.ts";
 import { type Importance, rankImportances } from "./result.ts";
 

@@ -1,0 +1,71 @@
+import { MAX_CLASSES } from "../../../core/data/labels.ts";
+import type { Criterion } from "../criteria/criterion.ts";
+import { node } from "../node-rows.ts";
+import { growCells, work } from "../workspace.ts";
+
+/** With this many rows for each cell, merging two half histograms costs next to nothing. */
+const CROWDED_ROWS = 4;
+/** The widest bin: one is always left empty beyond those in use. */
+const SPARE_CELLS = MAX_CLASSES + 1;
+
+/**
+ * How much of the workspace the node's histograms take. A bin is `Criterion.binWidth` adjacent
+ * `work.cells`, and is known by the index of the first. That cell counts the bin's rows, and the
+ * others hold the criterion's sums.
+ */
+export const histograms = {
+  /** The cells from here on are zero, so this is also an empty bin. */
+  used: 0,
+  suspectCount: 0,
+};
+
+/** The start of `count` zeroed cells. Read `work.cells` afterwards: it may be a new array. */
+export function reserveCells(count: number): number {
+  const start = histograms.used;
+  if (start + count + SPARE_CELLS > work.cells.length) growCells(start + count + SPARE_CELLS);
+  histograms.used = start + count;
+  return start;
+}
+
+/** A new histogram of `binCount` bins, filled as `Criterion.count` describes. Returns its start. */
+export function makeHistogram(
+  criterion: Criterion,
+  binCount: number,
+  lowCode: number,
+  shift: number,
+): number {
+  const length = binCount * criterion.binWidth;
+  // A row must wait for the last one that fell in its bin. Two half histograms halve the waiting.
+  const isHalved = node.size > CROWDED_ROWS * length + 64;
+  const start = reserveCells(isHalved ? 2 * length : length);
+  const twin = isHalved ? start + length : start;
+  criterion.count(lowCode, shift, start, twin);
+  if (isHalved) {
+    const { cells } = work;
+    for (let cell = 0; cell < length; cell++) cells[start + cell] += cells[twin + cell];
+    releaseCells(twin);
+  }
+  return start;
+}
+
+/** Gives back the cells from `start` on. */
+export function releaseCells(start: number): void {
+  const { cells } = work;
+  const { used } = histograms;
+  // A call of fill costs as much as a short loop.
+  if (used - start > 48) cells.fill(0, start, used);
+  else for (let cell = start; cell < used; cell++) cells[cell] = 0;
+  histograms.used = start;
+}
+
+/** Forgets every histogram and suspect. */
+export function releaseHistograms(): void {
+  histograms.suspectCount = 0;
+  releaseCells(0);
+}
+
+/** Notes that a cut inside `bin` might gain as much as `bound`. */
+export function suspect(bin: number, bound: number): void {
+  work.suspects[histograms.suspectCount] = bin;
+  work.bounds[histograms.suspectCount++] = bound;
+}

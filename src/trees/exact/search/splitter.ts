@@ -1,0 +1,163 @@
+import { range } from "../../../core/arrays.ts";
+import type { EncodedTable } from "../../../core/data/dataset.ts";
+import type { Random } from "../../../core/random.ts";
+import type { Codes } from "../codes.ts";
+import { COEFFICIENT_UNIT, type Standardization } from "../../model/combination.ts";
+import type { Criterion } from "../criteria/criterion.ts";
+import { node } from "../node-rows.ts";
+import type { TreeSettings } from "../../options.ts";
+import { type Axis, ColumnAxis } from "./axis.ts";
+import { BinnedSearch } from "./binned-search.ts";
+import { MOST_SORTED_CODES } from "./code-sort.ts";
+import { ComputedAxis } from "./computed-axis.ts";
+import { bestSplit } from "./best-split.ts";
+import { type ManyLevels, searchManyLevels, surveyLevels } from "./many-levels.ts";
+import { copyColumn, cutCodes, cutValues } from "./random-cut.ts";
+import { searchSorted } from "./sorted-search.ts";
+import { SubsetSearch } from "./subset-search.ts";
+
+/** How one tree draws and searches its candidates. */
+export interface Draws {
+  readonly random: Random;
+  readonly candidateCount: number;
+  readonly combinationSize: number;
+  readonly scaling: Standardization | null;
+  readonly randomCuts: boolean;
+  readonly strategy: TreeSettings["strategy"];
+}
+
+/**
+ * The largest node that is sorted outright. A histogram has a fixed cost, which grows with the number
+ * of classes and is low for an axis with few codes.
+ */
+function mostSorted({ levels }: Axis): number {
+  return Math.min(48 + 8 * node.classCount, 8 + 2 * levels, MOST_SORTED_CODES);
+}
+
+/** Draws the candidates for a node, and hands each to the search that suits it. */
+export class Splitter {
+  readonly columns: ColumnAxis[];
+  readonly subsets = new SubsetSearch();
+  /** The leading candidate's column, or −1 if it is a combination. */
+  column = 0;
+  /** The values of a leading combination or random cut. */
+  leader = new ComputedAxis(0);
+
+  #trial = new ComputedAxis(1);
+  readonly #binned = new BinnedSearch();
+  /** The columns, shuffled as they are drawn. */
+  readonly #deck: Int32Array;
+  #draws!: Draws;
+  /** The columns that have many levels among the tree's rows. Unset until its root is loaded. */
+  #manyLevelled: Map<number, ManyLevels> | undefined;
+
+  constructor(table: EncodedTable, codes: Codes) {
+    this.columns = table.schema.columns.map((_, column) => new ColumnAxis(table, codes, column));
+    this.#deck = range(table.schema.width);
+  }
+
+  /** Readies it for a new tree. */
+  begin(draws: Draws): void {
+    this.#draws = draws;
+    this.#manyLevelled = undefined;
+    this.#deck.set(range(this.#deck.length));
+  }
+
+  /** Finds the best cut of the loaded node. Returns whether there is any. */
+  search(criterion: Criterion): boolean {
+    const { random, candidateCount, combinationSize } = this.#draws;
+    const deck = this.#deck;
+    this.#manyLevelled ??= this.#survey();
+    let drawn = 0;
+    if (combinationSize > 1) {
+      for (let candidate = 0; candidate < candidateCount && !bestSplit.isPerfect; candidate++) {
+        this.#tryCombination(criterion, candidate);
+      }
+      this.column = -1;
+      // A random subset of many levels tells next to nothing, so those columns also stand alone.
+      let candidate = candidateCount;
+      for (const column of this.#manyLevelled.keys()) {
+        this.#tryColumn(criterion, column, candidate);
+        if (bestSplit.candidate === candidate++) this.column = column;
+      }
+      if (bestSplit.candidate >= 0) return true;
+    } else {
+      for (; drawn < candidateCount; drawn++) {
+        // Drawing goes on after a perfect cut is found, or the draws would depend on the strategy.
+        const column = random.draw(deck, drawn);
+        if (!bestSplit.isPerfect) this.#tryColumn(criterion, column, drawn);
+      }
+      this.#binned.finish(criterion);
+    }
+    for (; bestSplit.candidate < 0 && drawn < deck.length; drawn++) {
+      this.#tryColumn(criterion, random.draw(deck, drawn), drawn);
+      this.#binned.finish(criterion);
+    }
+    if (bestSplit.candidate < 0) return false;
+    this.column = deck[bestSplit.candidate];
+    return true;
+  }
+
+  #survey(): Map<number, ManyLevels> {
+    const found = new Map<number, ManyLevels>();
+    for (const axis of this.columns) {
+      const levels = axis.isCategorical && surveyLevels(axis);
+      if (levels) found.set(axis.column, levels);
+    }
+    return found;
+  }
+
+  #tryColumn(criterion: Criterion, column: number, candidate: number): void {
+    const { random, randomCuts } = this.#draws;
+    const axis = this.columns[column];
+    const levels = axis.isCategorical && this.#manyLevelled?.get(column);
+    if (levels) {
+      searchManyLevels(criterion, axis, levels, candidate, this.subsets.leader);
+    } else if (axis.isCategorical) {
+      this.subsets.search(criterion, axis, candidate, randomCuts ? random : undefined);
+    } else if (randomCuts) {
+      const share = random.share();
+      if (cutCodes(criterion, axis, candidate, share)) return;
+      copyColumn(axis, this.#trial);
+      cutValues(criterion, this.#trial, candidate, share);
+      this.#keepIfLeading(candidate);
+    } else {
+      this.#tryEveryCut(criterion, axis, candidate);
+    }
+  }
+
+  #tryCombination(criterion: Criterion, candidate: number): void {
+    const { random, combinationSize, scaling, randomCuts } = this.#draws;
+    const { terms } = this.#trial;
+    if (terms.length > 2 * combinationSize) terms.length = 0;
+    for (let term = 0; term < combinationSize; term++) {
+      terms[2 * term] = random.draw(this.#deck, term);
+      terms[2 * term + 1] = random.below(2 * COEFFICIENT_UNIT + 1) - COEFFICIENT_UNIT;
+    }
+    this.#trial.combine(this.columns[0], scaling as Standardization);
+    if (randomCuts) {
+      cutValues(criterion, this.#trial, candidate, random.share());
+    } else {
+      this.#tryEveryCut(criterion, this.#trial, candidate);
+      this.#binned.finish(criterion);
+    }
+    this.#keepIfLeading(candidate);
+  }
+
+  /** Keeps the trial axis's values, if its candidate has taken the lead. */
+  #keepIfLeading(candidate: number): void {
+    if (bestSplit.candidate !== candidate) return;
+    const trial = this.#trial;
+    this.#trial = this.leader;
+    this.leader = trial;
+  }
+
+  #tryEveryCut(criterion: Criterion, axis: Axis, candidate: number): void {
+    const { strategy } = this.#draws;
+    const isForced = strategy === "binned";
+    const isBinned =
+      (isForced || (node.size > mostSorted(axis) && strategy !== "sorted")) &&
+      this.#binned.search(criterion, axis, candidate, isForced);
+    if (!isBinned) searchSorted(criterion, axis, candidate);
+  }
+}

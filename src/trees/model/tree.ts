@@ -1,0 +1,89 @@
+import { type Answers, type Scores, toScores } from "../../core/answers.ts";
+import type { Label } from "../../core/data/labels.ts";
+import { type AskAll, Model } from "../../core/model.ts";
+import type { Rows } from "../../core/data/rows.ts";
+import type { Schema } from "../../core/data/schema.ts";
+import type { FlatTree } from "./builder.ts";
+import { isLeaf, leftOf } from "./nodes.ts";
+import type { CriterionName } from "../options.ts";
+import { Traversal } from "./traversal.ts";
+import type { TreeSet } from "./tree-set.ts";
+
+export interface TreeParts<T extends Label> {
+  readonly classes: readonly T[];
+  readonly schema: Schema;
+  readonly criterion: CriterionName;
+  readonly flat: FlatTree;
+}
+
+/** A fitted decision tree. Read it with `treeRules`, `treeDot` or `treeNodes`. */
+export class Tree<T extends Label = Label> extends Model<T> {
+  readonly kind = "tree";
+  /** The impurity that it was grown to lower. */
+  readonly criterion: CriterionName;
+  readonly leafCount: number;
+  /** @internal */
+  declare readonly schema: Schema;
+  /** @internal */
+  readonly flat: FlatTree;
+  /** Made on first use: most trees are only ever asked together. */
+  #askAlone: AskAll | undefined;
+
+  /** @internal */
+  constructor(parts: TreeParts<T>) {
+    super(parts);
+    this.criterion = parts.criterion;
+    this.flat = parts.flat;
+    this.leafCount = (parts.flat.nodes.count + 1) / 2;
+  }
+
+  /** The most splits on a path from the root to a leaf. */
+  get depth(): number {
+    const { nodes } = this.flat;
+    const heights = new Int32Array(nodes.count);
+    for (let node = nodes.count - 1; node >= 0; node--) {
+      const left = leftOf(nodes, node);
+      if (!isLeaf(nodes, node)) heights[node] = 1 + Math.max(heights[left], heights[left + 1]);
+    }
+    return heights[0];
+  }
+
+  /** @internal */
+  treeSet(): TreeSet {
+    const output = this.task === "regression" ? 0 : "shares";
+    const sum = { offset: new Float64Array(this.width), link: "identity" } as const;
+    return { terms: [{ tree: this, weight: 1, output }], sum };
+  }
+
+  /** @internal */
+  score(block: Rows): Scores {
+    const keys = new Int32Array(block.count);
+    return toScores(this.answer(block, keys), keys, this.classes.length);
+  }
+
+  /** @internal */
+  override answer(block: Rows, keys: Int32Array): Answers {
+    this.#askAlone ??= askTrees([this]);
+    return this.#askAlone(block, keys, false)[0];
+  }
+
+  /** @internal */
+  override askTogether(members: readonly Model[]): AskAll | undefined {
+    const areAlike = members.every(
+      (member) => member instanceof Tree && member.schema === this.schema,
+    );
+    return areAlike ? askTrees(members) : undefined;
+  }
+}
+
+/** Asks `members`, which are all trees on the same columns, in one traversal. */
+export function askTrees(members: readonly Model[]): AskAll {
+  const trees = members as readonly Tree[];
+  const { schema } = trees[0];
+  const traversal = new Traversal(trees.map(({ flat }) => flat.nodes));
+  const answers = trees.map(({ flat }) => flat.answers);
+  return (block, keys, hasAbstentions) => {
+    traversal.findLeaves(block.encoded(schema), schema.width, keys, hasAbstentions);
+    return answers;
+  };
+}
