@@ -21,10 +21,17 @@ const mayImport = {
   cli: [...library, "io", "plot"],
 };
 
+/** The trees' shared mutable arrays are reached only through the grower and the traversal. */
+const privateToTrees = [
+  { regex: "/exact/(?!(grower|prune)\\.ts$)", message: "It is private to trees/exact." },
+  { regex: "/model/(tile|lanes|walkers)\\.ts$", message: "It is private to trees/model." },
+];
+
 const layers = Object.entries(mayImport).map(([folder, allowed]) => {
   const barred = Object.keys(mayImport).filter((name) => ![folder, ...allowed].includes(name));
   const patterns = [
     { regex: `^(\\.\\./)+(${barred.join("|")})/`, message: "Imports point one way." },
+    ...privateToTrees,
   ];
   return {
     files: [`src/${folder}/**`],

@@ -1,3 +1,24 @@
+/*
+ * Grows a tree by finding the best split of one node after another.
+ *
+ * - A code is a cell's rank in its column (`codes.ts`), so the search compares small integers.
+ * - A candidate is one input, or one combination of inputs, that a node tries.
+ * - An axis lines the node's rows up by a candidate, and a cut parts them at one place on it.
+ * - A criterion (`criteria`) gives a cut's gain: the impurity that it removes.
+ * - A position is a row's place in the node, and a slot is a class's place among those in the node.
+ *
+ * The search shares four mutable objects, which no code outside this folder may import:
+ *
+ * | Object                   | Written by                                 | Holds until               |
+ * | ------------------------ | ------------------------------------------ | ------------------------- |
+ * | `work`: the tree's rows  | `Grower` for a new tree, then `partition`  | another fit takes a turn  |
+ * | `node`, and its rows     | `loadClasses` or `loadQuantities`          | the next node is loaded   |
+ * | `work`: the rest         | any search, as scratch space               | that search returns       |
+ * | `histograms`             | `reserveCells`, `releaseCells`, `suspect`  | the node's search ends    |
+ * | `bestSplit`              | the criteria and the searches              | `SplitMaker` has made it  |
+ *
+ * Growth pauses only between nodes, and `growTree` wipes them after a throw, so fits can take turns.
+ */
 import { moderate } from "../../core/arrays.ts";
 import type { Dataset, EncodedTable } from "../../core/data/dataset.ts";
 import { TreemootError } from "../../core/errors.ts";

@@ -1,3 +1,14 @@
+/*
+ * A fitted tree, and the ways to read it.
+ *
+ * - Nodes (`nodes.ts`) are a tree's shape, in flat arrays that `TreeBuilder` writes.
+ * - A leaf's key picks its entry in the tree's `Answers`. Leaves that answer alike may share a key.
+ * - A tree set (`tree-set.ts`) is all of a model's trees, with what each contributes.
+ * - A path is one row's way down one tree. `childOf` defines a step; `Traversal` takes many at once.
+ *
+ * The one shared mutable thing is `tile`. `Traversal` fills it for each block of rows, and lanes and
+ * walkers then read it. Only a copy of some trees outlives the call, and the next copy replaces it.
+ */
 import { type Answers, type Scores, toScores } from "../../core/answers.ts";
 import type { Label } from "../../core/data/labels.ts";
 import { type AskAll, Model } from "../../core/model.ts";
