@@ -3,17 +3,18 @@ import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
 
 const models = ["core", "trees", "ensembles", "base-learners"];
-const library = [...models, "disagreement", "evaluation", "persistence", "parallel"];
+const library = [...models, "disagreement", "evaluation", "explain", "persistence", "parallel"];
 
 /** The folders of `src` that each folder may import from. */
 const mayImport = {
   core: [],
   trees: ["core"],
   "base-learners": ["core"],
-  disagreement: ["core"],
+  disagreement: ["core", "evaluation"],
   datasets: ["core"],
   ensembles: ["core", "trees", "base-learners"],
   evaluation: models,
+  explain: [...models, "evaluation"],
   persistence: models,
   parallel: [...models, "persistence"],
   io: ["core"],

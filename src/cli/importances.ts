@@ -1,6 +1,6 @@
 import { positiveIndices, range } from "../core/arrays.ts";
 import { Random, shuffleItems } from "../core/random.ts";
-import { permutationImportance } from "../evaluation/index.ts";
+import { permutationImportance } from "../explain/index.ts";
 import { type Assessment, type Examples, pickExamples } from "./assessment.ts";
 import type { Block } from "./document.ts";
 import { formatCount, metricName } from "./format.ts";

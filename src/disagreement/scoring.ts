@@ -2,6 +2,7 @@ import { argmaxRows, sum } from "../core/arrays.ts";
 import { encodeTargets, type Label, type Task } from "../core/data/labels.ts";
 import { explainedShare, sampleVariance } from "../core/squares.ts";
 import { criticalT } from "../core/student.ts";
+import { accuracy } from "../evaluation/metrics/functions.ts";
 
 /** A mean over independent runs, with Student's 95% interval. */
 export interface RunInterval {
@@ -20,9 +21,7 @@ export function intervalOver(runs: readonly number[]): RunInterval {
 /** Accuracy, or for regression R². */
 export function scoreOf(task: Task, truth: ArrayLike<Label>, predictions: Label[]): number {
   const { length } = predictions;
-  if (task === "classification") {
-    return predictions.filter((label, row) => label === truth[row]).length / length;
-  }
+  if (task === "classification") return accuracy(truth, predictions);
   return explainedShare({
     truth: Float64Array.from(truth, Number),
     values: Float64Array.from(predictions, Number),

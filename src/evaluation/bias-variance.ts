@@ -23,7 +23,7 @@ import { type Decomposition, kl, squaredError, zeroOne } from "./decompositions.
 import { type Probabilities, scoreOutcomes } from "./metrics/inputs.ts";
 import { encodeList } from "./metrics/outcomes.ts";
 import { adoptLearners } from "./task.ts";
-import { checkHeldOut, type Examples, heldOutTrial } from "./trial.ts";
+import { checkHeldOut, type Examples, heldOutSet } from "./test-set.ts";
 
 export interface BiasVarianceOptions<T extends Label = Label> {
   /** Rows to draw a bootstrap sample from in each round, or a function that gives fresh ones. */
@@ -87,21 +87,21 @@ export function biasVariance<T extends Label>(
     throw new TreemootError('biasVariance: the loss "kl" needs posterior, and no other takes it.');
   }
 
-  const trial = heldOutTrial(encodeList("test.y", test.y, ours.task).classes, test);
+  const testSet = heldOutSet(encodeList("test.y", test.y, ours.task).classes, test);
   const decomposition: Decomposition = posterior
-    ? kl(trial, scoreOutcomes(test.y, posterior, {}, "probabilities").values)
-    : (loss === "zeroOne" ? zeroOne : squaredError)(trial);
+    ? kl(testSet, scoreOutcomes(test.y, posterior, {}, "probabilities").values)
+    : (loss === "zeroOne" ? zeroOne : squaredError)(testSet);
   const fit = fitter(ours, train, checked.seed ?? ours.options.seed ?? 0);
   for (let round = 0; round < rounds; round++) {
     const model = fit(round);
     if (round === 0)
-      checkHeldOut("biasVariance: test", model, trial, "Part them with trainTestSplit.");
-    decomposition.add(scoreAll(model, trial.rows), model.classes);
+      checkHeldOut("biasVariance: test", model, testSet, "Part them with trainTestSplit.");
+    decomposition.add(scoreAll(model, testSet.rows), model.classes);
   }
 
   const totals = { risk: 0, bias: 0, variance: 0 };
-  const totalWeight = sum(trial.weights);
-  trial.weights.forEach((weight, row) => {
+  const totalWeight = sum(testSet.weights);
+  testSet.weights.forEach((weight, row) => {
     if (weight === 0) return;
     const { risk, bias, variance } = decomposition.at(row, rounds);
     totals.risk += (weight / totalWeight) * risk;

@@ -9,21 +9,21 @@ import { checkOptions, checkValue, either, isRecord, oneOf, satisfying } from ".
 import { asPart, finish, type Training } from "../core/training.ts";
 import { combinerName, combinerRule, resolveCombiner } from "../ensembles/combiners/combiner.ts";
 import { type Comparison, rankEntries } from "./comparison.ts";
-import { type Contender, playRound } from "./contenders.ts";
+import { type Contender, scoreContenders } from "./contenders.ts";
+import { FoldScores } from "./fold-scores.ts";
 import {
   type CrossValidateOptions,
   crossValidateRules,
   DEFAULT_CONFIDENCE,
   foldRounds,
-  type Round,
-  Scorecard,
+  type FitAndTest,
   statedTask,
-  wholeTrial,
-} from "./experiment.ts";
+  wholeSet,
+} from "./rounds.ts";
 import { type Metric, resolveMetric } from "./metrics/metric.ts";
 import { adoptLearners } from "./task.ts";
 import { type ThresholdGoal, TUNABLE_METRICS } from "./thresholds/tune.ts";
-import { type Examples, heldOutTrial } from "./trial.ts";
+import { type Examples, heldOutSet } from "./test-set.ts";
 
 export interface CompareOptions<T extends Label = Label> extends CrossValidateOptions {
   /** A list, or a record that names them. By default every named combiner that suits the task. */
@@ -72,28 +72,28 @@ export function* comparing<T extends Label>(
   const data = Dataset.from(X, y, learners[0].task);
   const { classes } = data.targets;
   const whole = { weights: checkWeights("sampleWeight", checked.sampleWeight, y.length), seed };
-  const metric = resolveMetric(checked, wholeTrial(data, whole.weights));
+  const metric = resolveMetric(checked, wholeSet(data, whole.weights));
   const contenders = nameContenders(checked.combiners, classes, metric);
   const goal = { metric: metric.name, positive: checked.positive } as ThresholdGoal;
   const rounds = test
-    ? [{ start: (): Round<T> => ({ sample: whole, trial: heldOutTrial(classes, test) }) }]
+    ? [{ start: (): FitAndTest<T> => ({ sample: whole, testSet: heldOutSet(classes, test) }) }]
     : foldRounds(folds ?? 5, data, whole);
 
   const tables = named.map(([name]) => ({
     name,
     fitSeconds: 0,
-    cards: new Map<string | null, Scorecard>(),
+    cards: new Map<string | null, FoldScores>(),
   }));
   let played = 0;
   for (const { start } of rounds) {
     const round = start();
     for (const [index, table] of tables.entries()) {
-      const playing = playRound({ data, contenders, goal }, learners[index], round);
+      const playing = scoreContenders({ data, contenders, goal }, learners[index], round);
       const { seconds, outcomes } = yield* asPart(playing, played++, rounds.length * tables.length);
       checkSameEntries(table, outcomes);
       table.fitSeconds += seconds / rounds.length;
       for (const [combiner, outcome] of outcomes) {
-        const card = remember(table.cards, combiner, () => new Scorecard(metric, rounds.length));
+        const card = remember(table.cards, combiner, () => new FoldScores(metric, rounds.length));
         card.add(outcome, round.sample);
       }
     }

@@ -1,5 +1,5 @@
 import { type Difference, differenceOf, type Estimate, intervalOf } from "./estimate.ts";
-import type { Scorecard } from "./experiment.ts";
+import type { FoldScores } from "./fold-scores.ts";
 import type { Metric, MetricName } from "./metrics/metric.ts";
 
 /** One ensemble under one combiner. */
@@ -32,9 +32,9 @@ export interface Comparison {
   readonly ensembles: { readonly name: string; readonly fitSeconds: number }[];
 }
 
-/** Sets each scorecard against the best. */
+/** Sets each entry's scores against the best. */
 export function rankEntries(
-  cards: readonly { ensemble: string; combiner: string | null; card: Scorecard }[],
+  cards: readonly { ensemble: string; combiner: string | null; card: FoldScores }[],
   metric: Metric,
   confidence: number,
 ): Pick<Comparison, "best" | "entries"> {

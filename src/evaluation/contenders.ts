@@ -11,8 +11,8 @@ import { BaggedModel } from "../ensembles/bagged-model.ts";
 import { movesThresholds } from "../ensembles/combiners/class-thresholds.ts";
 import { type Combiner, resolveCombiner } from "../ensembles/combiners/combiner.ts";
 import { Committee } from "../ensembles/committee.ts";
-import { foldRounds, type Round, runRound, timedFit, wholeTrial } from "./experiment.ts";
-import { leftOutOfBags } from "./left-out.ts";
+import { foldRounds, type FitAndTest, runRound, timedFit, wholeSet } from "./rounds.ts";
+import { viewOfBags } from "./out-of-bag-view.ts";
 import { joinOutcomes, type Outcomes } from "./metrics/outcomes.ts";
 import {
   chooseThresholds,
@@ -20,13 +20,13 @@ import {
   probabilitiesOn,
   type ThresholdGoal,
 } from "./thresholds/tune.ts";
-import { checkHeldOut, combineTrial, hasRows, outOfBagTrial, withClasses } from "./trial.ts";
+import { checkHeldOut, combineOn, hasRows, outOfBagSet, withClasses } from "./test-set.ts";
 
 /** A combiner, or `"tuned"`: thresholds chosen for the metric on each fold's training rows. */
 export type Contender = Combiner | "tuned";
 
 /** What stays the same from round to round of a comparison. */
-export interface Contest<T extends Label> {
+export interface ComparisonPlan<T extends Label> {
   readonly data: Dataset<T>;
   readonly contenders: ReadonlyMap<string, Contender>;
   readonly goal: ThresholdGoal;
@@ -36,35 +36,35 @@ export interface Contest<T extends Label> {
 const TUNING_FOLDS = 3;
 
 /** Fits `learner` once, and scores every contender on one poll of its members. */
-export function* playRound<T extends Label>(
-  contest: Contest<T>,
+export function* scoreContenders<T extends Label>(
+  plan: ComparisonPlan<T>,
   learner: Learner,
-  { sample, trial }: Round<T>,
+  { sample, testSet }: FitAndTest<T>,
 ): Training<{ seconds: number; outcomes: Map<string | null, Outcomes<T>> }> {
-  const { data, contenders } = contest;
+  const { data, contenders } = plan;
   const { model, seconds } = yield* timedFit(learner, data, sample);
-  if (trial.targets) {
+  if (testSet.targets) {
     const advice = "Leave out test to cross-validate.";
-    checkHeldOut("compareCombiners: test", markTrainingRows(model, data, sample), trial, advice);
+    checkHeldOut("compareCombiners: test", markTrainingRows(model, data, sample), testSet, advice);
   }
   const outcomes = new Map<string | null, Outcomes<T>>();
   if (!(model instanceof Committee)) {
-    return { seconds, outcomes: outcomes.set(null, runRound(trial, model)) };
+    return { seconds, outcomes: outcomes.set(null, runRound(testSet, model)) };
   }
-  if (model.kind === "stacking") outcomes.set("stacked", runRound(trial, model));
+  if (model.kind === "stacking") outcomes.set("stacked", runRound(testSet, model));
 
   const combiners: Combiner[] = [];
   for (const contender of contenders.values()) {
     const isTuned = contender === "tuned";
-    combiners.push(isTuned ? yield* asExtraWork(tune(contest, learner, sample, model)) : contender);
+    combiners.push(isTuned ? yield* asExtraWork(tune(plan, learner, sample, model)) : contender);
   }
   const combines = combiners.map((combiner) => resolveCombiner(combiner, data.targets.classes));
-  const results = combineTrial(trial, panelToScore(model, data), combines);
+  const results = combineOn(testSet, panelToScore(model, data), combines);
   Array.from(contenders.keys()).forEach((name, index) => {
     // A stack keeps its final model under thresholds.
     const isOwn = model.kind === "stacking" && movesThresholds(combiners[index]);
     const alone = (): Panel<T> => panelOf([model], Float64Array.of(1), data.targets);
-    outcomes.set(name, isOwn ? combineTrial(trial, alone(), [combines[index]])[0] : results[index]);
+    outcomes.set(name, isOwn ? combineOn(testSet, alone(), [combines[index]])[0] : results[index]);
   });
   return { seconds, outcomes };
 }
@@ -78,16 +78,16 @@ function panelToScore<T extends Label>({ panel }: Committee<T>, { targets }: Dat
 
 /** Thresholds from the rows of `sample` alone, each predicted by members that did not train on it. */
 function* tune<T extends Label>(
-  { data, goal }: Contest<T>,
+  { data, goal }: ComparisonPlan<T>,
   learner: Learner,
   sample: Sample,
   model: Committee<T>,
 ): Training<Combiner> {
   // A user's learner is given a copy of the rows, so its bags do not refer to these.
   if (model instanceof BaggedModel && learner.name !== "custom") {
-    const trial = outOfBagTrial(wholeTrial(data, sample.weights), leftOutOfBags(model));
-    if (hasRows(trial))
-      return chooseThresholds(probabilitiesOn(trial, model), goal, mergingOf(model));
+    const testSet = outOfBagSet(wholeSet(data, sample.weights), viewOfBags(model));
+    if (hasRows(testSet))
+      return chooseThresholds(probabilitiesOn(testSet, model), goal, mergingOf(model));
   }
   if (positiveIndices(sample.weights).length < 2) return "average";
   const parts: Outcomes[] = [];
@@ -95,7 +95,7 @@ function* tune<T extends Label>(
   for (const [index, { start }] of rounds.entries()) {
     const inner = start();
     const fit = yield* asPart(timedFit(learner, data, inner.sample), index, rounds.length);
-    parts.push(probabilitiesOn(withClasses(inner.trial, fit.model.classes), fit.model));
+    parts.push(probabilitiesOn(withClasses(inner.testSet, fit.model.classes), fit.model));
   }
   return chooseThresholds(joinOutcomes(parts), goal, mergingOf(model));
 }

@@ -5,17 +5,17 @@ import type { LearnerLike } from "../core/learner.ts";
 import { checkOptions } from "../core/options.ts";
 import { finish } from "../core/training.ts";
 import { type Estimate, intervalOf } from "./estimate.ts";
+import { FoldScores } from "./fold-scores.ts";
 import {
   type CrossValidateOptions,
   crossValidateRules,
   DEFAULT_CONFIDENCE,
   foldRounds,
   runRound,
-  Scorecard,
   statedTask,
   timedFit,
-  wholeTrial,
-} from "./experiment.ts";
+  wholeSet,
+} from "./rounds.ts";
 import { type MetricName, resolveMetric } from "./metrics/metric.ts";
 import { adoptLearners } from "./task.ts";
 
@@ -47,20 +47,20 @@ export function crossValidate<T extends Label>(
   const [ours] = adoptLearners([["crossValidate: the learner", learner]], y, statedTask(checked));
   const data = Dataset.from(X, y, ours.task);
   const weights = checkWeights("sampleWeight", checked.sampleWeight, data.rows.count);
-  const metric = resolveMetric(checked, wholeTrial(data, weights));
+  const metric = resolveMetric(checked, wholeSet(data, weights));
   const rounds = foldRounds(folds, data, { weights, seed });
 
-  const card = new Scorecard(metric, rounds.length);
+  const card = new FoldScores(metric, rounds.length);
   const predictions = new Array<T | null>(data.rows.count).fill(null);
   let fitSeconds = 0;
   for (const { fold, start } of rounds) {
-    const { sample, trial } = start();
+    const { sample, testSet } = start();
     const { model, seconds } = finish(timedFit(ours, data, sample));
-    const outcomes = runRound(trial, model);
+    const outcomes = runRound(testSet, model);
     card.add(outcomes, sample);
     fitSeconds += seconds / rounds.length;
     fold.test.forEach((row, at) => {
-      predictions[row] ??= trial.classes[outcomes.votes[at]] ?? (outcomes.values[at] as T);
+      predictions[row] ??= testSet.classes[outcomes.votes[at]] ?? (outcomes.values[at] as T);
     });
   }
   const estimate = intervalOf(card.measured(), metric, confidence);

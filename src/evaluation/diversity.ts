@@ -7,8 +7,8 @@ import type { Label } from "../core/data/labels.ts";
 import type { LearnerLike } from "../core/learner.ts";
 import { checkOptions } from "../core/options.ts";
 import type { Panel } from "../core/panel.ts";
-import { meanOverTrials, panelTrials, type TrialOptions, trialRules } from "./subject.ts";
-import { pollTrial, type RowSource, type Trial } from "./trial.ts";
+import { meanOverTests, panelTests, type TrialOptions, diagnosticRules } from "./subject.ts";
+import { pollOn, type RowSource, type TestSet } from "./test-set.ts";
 
 /** Means over all pairs of members. N₁₁, N₀₀, N₁₀ and N₀₁ count the rows by who is right. */
 export interface Diversity {
@@ -39,20 +39,20 @@ export function diversity<T extends Label>(
   y: ArrayLike<T>,
   options: TrialOptions = {},
 ): Diversity {
-  const checked = checkOptions("diversity", options, trialRules());
-  const trials = panelTrials("diversity", committee, { ...checked, X, y });
-  return meanOverTrials(trials, ({ panel, trial }) => measurePairs(panel, trial));
+  const checked = checkOptions("diversity", options, diagnosticRules());
+  const tests = panelTests("diversity", committee, { ...checked, X, y });
+  return meanOverTests(tests, ({ panel, testSet }) => measurePairs(panel, testSet));
 }
 
-function measurePairs(panel: Panel, trial: Trial): Record<Measure, number> {
-  const all = collectVotes(trial, panel);
+function measurePairs(panel: Panel, testSet: TestSet): Record<Measure, number> {
+  const all = collectVotes(testSet, panel);
   const votes = Array.from(positiveIndices(panel.weights), (member) => all[member]);
   const totals = { disagreement: 0, qStatistic: 0, kappa: 0, doubleFault: 0 };
   let pairCount = 0;
   votes.forEach((first, index) => {
-    const rows = positiveIndices(trial.weights).filter((row) => first[row] !== ABSTAIN);
+    const rows = positiveIndices(testSet.weights).filter((row) => first[row] !== ABSTAIN);
     for (const second of votes.slice(index + 1)) {
-      const pair = measurePair(first, second, rows, trial);
+      const pair = measurePair(first, second, rows, testSet);
       if (!pair) continue;
       for (const measure of Object.keys(totals) as Measure[]) totals[measure] += pair[measure];
       pairCount++;
@@ -68,9 +68,9 @@ function measurePairs(panel: Panel, trial: Trial): Record<Measure, number> {
 }
 
 /** Each member's vote on each row, or `ABSTAIN`. */
-function collectVotes(trial: Trial, panel: Panel): Int16Array[] {
-  const all = panel.members.map(() => new Int16Array(trial.rows.count));
-  pollTrial(trial, panel, ({ rowCount, keys, answers }, start) => {
+function collectVotes(testSet: TestSet, panel: Panel): Int16Array[] {
+  const all = panel.members.map(() => new Int16Array(testSet.rows.count));
+  pollOn(testSet, panel, ({ rowCount, keys, answers }, start) => {
     answers.forEach(({ votes }, member) => {
       const own = all[member];
       for (let row = 0; row < rowCount; row++) {
@@ -86,7 +86,7 @@ function measurePair(
   first: Int16Array,
   second: Int16Array,
   rows: Int32Array,
-  { truth, weights, width }: Trial,
+  { truth, weights, width }: TestSet,
 ): Record<Measure, number> | undefined {
   // The first member's weight for each class, then the second's, then the four N's.
   const sums = new Float64Array(2 * width + 4);

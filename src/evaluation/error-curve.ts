@@ -8,15 +8,15 @@ import type { LearnerLike } from "../core/learner.ts";
 import { checkOptions, listOf, wholeNumber } from "../core/options.ts";
 import { Committee } from "../ensembles/committee.ts";
 import { RunningCombiner } from "./running-combiner.ts";
-import { isLearner, modelTrials } from "./subject.ts";
+import { isLearner, modelTests } from "./subject.ts";
 import {
   checkHeldOut,
   type Examples,
-  heldOutTrial,
-  pollTrial,
-  startTrial,
-  type Trial,
-} from "./trial.ts";
+  heldOutSet,
+  pollOn,
+  requireTestSet,
+  type TestSet,
+} from "./test-set.ts";
 
 export interface ErrorCurveOptions<T extends Label = Label> {
   /** The training data of a bagged model. */
@@ -77,26 +77,26 @@ export function errorCurve<T extends Label>(
         `${owner} cross-validates a learner, and needs train alone, as { X, y }.`,
       );
     }
-    const tried = [...modelTrials(owner, subject, { ...train, folds })];
+    const tried = [...modelTests(owner, subject, { ...train, folds })];
     return curveOf(
       tried.map(({ model }) => toVote(model)),
       sizes,
-      { test: tried.map(({ trial }) => trial) },
+      { test: tried.map(({ testSet }) => testSet) },
     );
   }
   if (folds) throw new TreemootError(`${owner}: folds needs a learner as the first argument.`);
   if (!outOfBag && !test && !train) {
     throw new TreemootError(`${owner} needs outOfBag, test or train, each as { X, y }.`);
   }
-  const tested = test && heldOutTrial(subject.classes, test);
+  const tested = test && heldOutSet(subject.classes, test);
   const advice =
     "Pass them as train for the training error, or as outOfBag to a bagged model, or " +
     "cross-validate with errorCurve(learner, { train }).";
   if (tested) checkHeldOut(`${owner}: test`, subject, tested, advice);
   return curveOf([subject], sizes, {
-    outOfBag: outOfBag && [startTrial(owner, subject, outOfBag, "outOfBag")],
+    outOfBag: outOfBag && [requireTestSet(owner, subject, outOfBag, "outOfBag")],
     test: tested && [tested],
-    train: train && [heldOutTrial(subject.classes, train)],
+    train: train && [heldOutSet(subject.classes, train)],
   });
 }
 
@@ -105,22 +105,22 @@ function toVote(model: unknown): Committee {
   throw new TreemootError("errorCurve needs an ensemble whose members are merged by a combiner.");
 }
 
-/** Each list of `trials` has one for each of `models`. A model that stopped early keeps its last error. */
+/** Each list of `test sets` has one for each of `models`. A model that stopped early keeps its last error. */
 function curveOf(
   models: readonly Committee[],
   wanted: readonly number[] | undefined,
-  trials: Partial<Record<"outOfBag" | "test" | "train", Trial[]>>,
+  tests: Partial<Record<"outOfBag" | "test" | "train", TestSet[]>>,
 ): ErrorCurve {
   const most = Math.max(...models.map(({ members }) => members.length));
   const defaults = RunningCombiner.follows(models[0].combiner)
     ? Array.from(range(most), (member) => member + 1)
     : Array.from(range(SPARSE_SIZES), (step) => Math.ceil(most * ((step + 1) / SPARSE_SIZES) ** 2));
   const sizes = [...new Set(wanted ?? defaults)].sort((a, b) => a - b);
-  const [outOfBag, test, train] = [trials.outOfBag, trials.test, trials.train].map((list = []) => {
+  const [outOfBag, test, train] = [tests.outOfBag, tests.test, tests.train].map((list = []) => {
     const sums = { losses: new Float64Array(sizes.length), totals: new Float64Array(sizes.length) };
-    list.forEach((trial, at) => {
+    list.forEach((testSet, at) => {
       const own = sizes.map((size) => Math.min(size, models[at].members.length));
-      addErrors(sums, own, models[at], trial);
+      addErrors(sums, own, models[at], testSet);
     });
     return Array.from(sums.totals, (total, at) => (total > 0 ? sums.losses[at] / total : null));
   });
@@ -130,7 +130,7 @@ function curveOf(
       members,
       outOfBag: outOfBag[at],
       test: test[at],
-      ...(trials.train && { train: train[at] }),
+      ...(tests.train && { train: train[at] }),
     })),
   };
 }
@@ -139,12 +139,12 @@ function addErrors(
   { losses, totals }: Record<"losses" | "totals", Float64Array>,
   sizes: readonly number[],
   model: Committee,
-  trial: Trial,
+  testSet: TestSet,
 ): void {
-  pollTrial(trial, model.panel, (ballots, start) => {
+  pollOn(testSet, model.panel, (ballots, start) => {
     const { rowCount, classCount } = ballots;
-    const truth = trial.truth.subarray(start, start + rowCount);
-    const weights = trial.weights.subarray(start, start + rowCount);
+    const truth = testSet.truth.subarray(start, start + rowCount);
+    const weights = testSet.weights.subarray(start, start + rowCount);
     const firstVoices = findFirstVoices(ballots);
     const running = RunningCombiner.follows(model.combiner)
       ? new RunningCombiner(ballots, model.combiner === "majority")

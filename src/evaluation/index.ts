@@ -1,3 +1,10 @@
+// How good a model or a learner is.
+//
+// - A *test set* is labelled rows that a model may fairly be scored on: held out, or its own training
+//   rows under an *out-of-bag view*, in which each member speaks only on rows that it never saw.
+// - *Outcomes* are a model's scores on a test set, beside the truth. A *metric* makes them one number.
+// - A *round* is one fit and one test: a fold of a cross-validation, or a lone split.
+// - A diagnostic's *subject* is a model, which has one test set, or a learner, which has one a fold.
 export { groupFolds, kFold, timeFolds } from "../core/folds.ts";
 export type {
   Folds,
@@ -15,10 +22,7 @@ export { crossValidate, type CrossValidation } from "./cross-validate.ts";
 export * from "./diversity.ts";
 export * from "./error-curve.ts";
 export type { Difference, Estimate } from "./estimate.ts";
-export type { CrossValidateOptions } from "./experiment.ts";
-export * from "./importance/impurity.ts";
-export * from "./importance/permutation.ts";
-export type { Importance } from "./importance/result.ts";
+export type { CrossValidateOptions } from "./rounds.ts";
 export * from "./metrics/functions.ts";
 export type { PositiveOptions, Probabilities, ProbabilityOptions } from "./metrics/inputs.ts";
 export type { MetricName, MetricOptions } from "./metrics/metric.ts";
@@ -35,4 +39,4 @@ export type {
 } from "./thresholds/tune.ts";
 export * from "./train-test-split.ts";
 export type { TrialOptions } from "./subject.ts";
-export type { Examples, RowSource } from "./trial.ts";
+export type { Examples, RowSource } from "./test-set.ts";

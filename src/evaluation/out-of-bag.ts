@@ -8,7 +8,7 @@ import {
   metricRules,
   resolveMetric,
 } from "./metrics/metric.ts";
-import { adoptModel, hasRows, openTrial, runTrial } from "./trial.ts";
+import { adoptModel, hasRows, toTestSet, scoreOn } from "./test-set.ts";
 
 export interface OutOfBag<T extends Label = Label> {
   /** One for each row; `null` for a row that every bag held. */
@@ -35,15 +35,15 @@ export function outOfBag<T extends Label>(
 ): OutOfBag<T> {
   const checked = checkOptions("outOfBag", options, metricRules());
   const bagged = adoptModel("outOfBag", model);
-  const trial = openTrial("outOfBag", bagged, { ...checked, X, y }, "outOfBag");
-  const metric = resolveMetric(checked, trial);
-  const outcomes = runTrial(trial, bagged);
+  const testSet = toTestSet("outOfBag", bagged, { ...checked, X, y }, "outOfBag");
+  const metric = resolveMetric(checked, testSet);
+  const outcomes = scoreOn(testSet, bagged);
   const predictions: (T | null)[] = bagged.appendPredictions(outcomes);
   let covered = 0;
   for (let row = 0; row < predictions.length; row++) {
-    if (trial.leftOut?.covers(row)) covered++;
+    if (testSet.view?.covers(row)) covered++;
     else predictions[row] = null;
   }
-  const score = hasRows(trial) ? metric.measure(outcomes) : NaN;
+  const score = hasRows(testSet) ? metric.measure(outcomes) : NaN;
   return { predictions, coverage: covered / predictions.length, metric: metric.name, score };
 }

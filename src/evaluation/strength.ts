@@ -7,8 +7,8 @@ import type { LearnerLike } from "../core/learner.ts";
 import { checkOptions } from "../core/options.ts";
 import type { Panel } from "../core/panel.ts";
 import { varianceOf } from "../core/squares.ts";
-import { meanOverTrials, panelTrials, type TrialOptions, trialRules } from "./subject.ts";
-import { pollTrial, type RowSource, type Trial } from "./trial.ts";
+import { meanOverTests, panelTests, type TrialOptions, diagnosticRules } from "./subject.ts";
+import { pollOn, type RowSource, type TestSet } from "./test-set.ts";
 
 /** A row's margin is its true class's share of the votes, minus that of the best rival class. */
 export interface StrengthAndCorrelation {
@@ -44,9 +44,9 @@ export function strengthAndCorrelation<T extends Label>(
   options: TrialOptions = {},
 ): StrengthAndCorrelation {
   const owner = "strengthAndCorrelation";
-  const checked = checkOptions(owner, options, trialRules());
-  const trials = panelTrials(owner, committee, { ...checked, X, y });
-  const means = meanOverTrials(trials, ({ panel, trial }) => measureMargins(panel, trial));
+  const checked = checkOptions(owner, options, diagnosticRules());
+  const tests = panelTests(owner, committee, { ...checked, X, y });
+  const means = meanOverTests(tests, ({ panel, testSet }) => measureMargins(panel, testSet));
   const { strength, correlation } = means;
   const errorBound = strength > 0 ? (correlation * (1 - strength ** 2)) / strength ** 2 : 1;
   return { ...means, errorBound };
@@ -54,14 +54,14 @@ export function strengthAndCorrelation<T extends Label>(
 
 function measureMargins(
   panel: Panel,
-  trial: Trial,
+  testSet: TestSet,
 ): Omit<StrengthAndCorrelation, "source" | "errorBound"> {
-  const margins = new Float64Array(trial.rows.count);
+  const margins = new Float64Array(testSet.rows.count);
   const records = panel.members.map(() => ({ asked: 0, right: 0, rival: 0 }));
-  pollTrial(trial, panel, (ballots, start) => {
-    const truth = trial.truth.subarray(start);
+  pollOn(testSet, panel, (ballots, start) => {
+    const truth = testSet.truth.subarray(start);
     const rivals = findRivals(ballots, truth, margins.subarray(start));
-    const weights = trial.weights.subarray(start);
+    const weights = testSet.weights.subarray(start);
     records.forEach((record, member) => {
       addVotes(record, ballots, member, { truth, rivals, weights });
     });
@@ -79,9 +79,9 @@ function measureMargins(
     deviation += weight * Math.sqrt(Math.max(variance, 0));
     error += weight * (1 - right / asked);
   });
-  const { weights } = trial;
+  const { weights } = testSet;
   const strength = sum(margins.map((margin, row) => margin * weights[row])) / sum(weights);
-  const spread = varianceOf({ ...trial, truth: margins });
+  const spread = varianceOf({ ...testSet, truth: margins });
   // Members whose margins never vary have nothing to correlate.
   const correlation = deviation > 0 ? spread / (deviation / voices) ** 2 : 0;
   return { strength, correlation, memberError: error / voices };

@@ -1,4 +1,4 @@
-// The diagnostics take a fitted model, which gets one trial, or a learner, which gets one a fold.
+// The diagnostics take a fitted model, which gets one test set, or a learner, which gets one a fold.
 import { CustomModel } from "../core/adapter.ts";
 import { sum } from "../core/arrays.ts";
 import { checkWeights, Dataset } from "../core/data/dataset.ts";
@@ -13,17 +13,17 @@ import type { Panel } from "../core/panel.ts";
 import { originalOf, Rows } from "../core/data/rows.ts";
 import { finish } from "../core/training.ts";
 import { Committee } from "../ensembles/committee.ts";
-import { foldRounds, timedFit } from "./experiment.ts";
+import { foldRounds, timedFit } from "./rounds.ts";
 import { type WeightOptions, weightRules } from "./metrics/outcomes.ts";
 import { adoptLearners } from "./task.ts";
 import {
   adoptModel,
   type Examples,
   type RowSource,
-  startTrial,
-  type Trial,
+  requireTestSet,
+  type TestSet,
   withClasses,
-} from "./trial.ts";
+} from "./test-set.ts";
 
 export interface TrialOptions extends WeightOptions {
   /**
@@ -37,7 +37,7 @@ export interface TrialOptions extends WeightOptions {
   readonly seed?: number;
 }
 
-export function trialRules(): Rules<TrialOptions> {
+export function diagnosticRules(): Rules<TrialOptions> {
   const on = oneOf(["outOfBag", "heldOut"]);
   return { on, folds: foldsRule(), seed: anySeed(), ...weightRules() };
 }
@@ -50,15 +50,15 @@ export function isLearner(subject: unknown): subject is LearnerLike {
 }
 
 /** Each model to try, with rows that it never saw. A fold's model is fitted when its turn comes. */
-export function* modelTrials<T extends Label>(
+export function* modelTests<T extends Label>(
   owner: string,
   subject: ModelLike<T> | LearnerLike,
   setting: Setting<T>,
-): Generator<{ model: Model<T>; trial: Trial<T> }> {
+): Generator<{ model: Model<T>; testSet: TestSet<T> }> {
   checkSetting(owner, subject, setting);
   if (!isLearner(subject)) {
     const model = adoptModel(owner, subject);
-    yield { model, trial: startTrial(owner, model, setting, setting.on) };
+    yield { model, testSet: requireTestSet(owner, model, setting, setting.on) };
     return;
   }
   const { X, y, sampleWeight, folds = 5, seed = 0, task } = setting;
@@ -66,38 +66,38 @@ export function* modelTrials<T extends Label>(
   const data = Dataset.from(X, y, learner.task);
   const weights = checkWeights("sampleWeight", sampleWeight, data.rows.count);
   for (const { start } of foldRounds(folds, data, { weights, seed })) {
-    const { sample, trial } = start();
+    const { sample, testSet } = start();
     const { model } = finish(timedFit(learner, data, sample));
     const tested = {
-      ...withClasses(trial, model.classes),
-      rows: Rows.from(originalOf(trial.rows)),
+      ...withClasses(testSet, model.classes),
+      rows: Rows.from(originalOf(testSet.rows)),
     };
-    yield { model, trial: { ...tested, source: "crossValidation" } };
+    yield { model, testSet: { ...tested, source: "crossValidation" } };
   }
 }
 
-/** As `modelTrials`, for committees of classifiers: ours, or a user's own. */
-export function* panelTrials<T extends Label>(
+/** As `modelTests`, for committees of classifiers: ours, or a user's own. */
+export function* panelTests<T extends Label>(
   owner: string,
   subject: AnyCommittee<T> | LearnerLike,
   setting: Setting<T>,
-): Generator<{ panel: Panel<T>; trial: Trial<T> }> {
+): Generator<{ panel: Panel<T>; testSet: TestSet<T> }> {
   const classifiersOf = (committee: unknown): Panel<T> => {
     const panel = toPanel(owner, committee as AnyCommittee<T>);
     if (panel.classes.length > 0) return panel;
     throw new TreemootError(`${owner} needs a committee of classifiers, but these are regressors.`);
   };
   if (isLearner(subject)) {
-    const folds = modelTrials(owner, subject, { ...setting, task: "classification" });
-    for (const { model, trial } of folds) {
-      yield { panel: classifiersOf(model instanceof CustomModel ? model.inner : model), trial };
+    const folds = modelTests(owner, subject, { ...setting, task: "classification" });
+    for (const { model, testSet } of folds) {
+      yield { panel: classifiersOf(model instanceof CustomModel ? model.inner : model), testSet };
     }
     return;
   }
   checkSetting(owner, subject, setting);
   const panel = classifiersOf(subject);
   const tried = subject instanceof Committee ? (subject as Committee<T>) : panel;
-  yield { panel, trial: startTrial(owner, tried, setting, setting.on) };
+  yield { panel, testSet: requireTestSet(owner, tried, setting, setting.on) };
 }
 
 function checkSetting(owner: string, subject: unknown, { on, folds }: TrialOptions): void {
@@ -106,13 +106,13 @@ function checkSetting(owner: string, subject: unknown, { on, folds }: TrialOptio
   throw new TreemootError(`${owner}: ${option} needs a ${needed} as the first argument.`);
 }
 
-/** The mean of each of the numbers that the trials gave, by the weight of their rows. */
-export function meanOverTrials<Tried extends { trial: Trial }, Key extends string>(
-  trials: Iterable<Tried>,
+/** The mean of each of the numbers that the test sets gave, by the weight of their rows. */
+export function meanOverTests<Tried extends { testSet: TestSet }, Key extends string>(
+  tests: Iterable<Tried>,
   measure: (tried: Tried) => Record<Key, number>,
 ): { source: RowSource } & Record<Key, number> {
-  const results = Array.from(trials, (tried) => {
-    const { source, weights } = tried.trial;
+  const results = Array.from(tests, (tried) => {
+    const { source, weights } = tried.testSet;
     return { source, weight: sum(weights), measures: measure(tried) };
   });
   const total = results.reduce((all, { weight }) => all + weight, 0);

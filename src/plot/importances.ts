@@ -1,5 +1,5 @@
 import { checkOptions, wholeNumber } from "../core/options.ts";
-import type { ImpurityImportance, PermutationImportance } from "../evaluation/index.ts";
+import type { ImpurityImportance, PermutationImportance } from "../explain/index.ts";
 import { MOST_ROWS, plotBars } from "./bars.ts";
 import type { Chart } from "./chart.ts";
 import { metricTitle } from "./metric-names.ts";

@@ -4,17 +4,6 @@ import type { Outcomes } from "./outcomes.ts";
 /** A probability of 0 for the true class costs −ln of this, about 36, rather than infinity. */
 const LEAST_PROBABILITY = Number.EPSILON;
 
-/** Accuracy without a tally, since an interval measures it dozens of times. */
-export function shareRight({ truth, weights, votes }: Outcomes): number {
-  let right = 0;
-  let total = 0;
-  for (let row = 0; row < truth.length; row++) {
-    right += weights[row] * +(votes[row] === truth[row]);
-    total += weights[row];
-  }
-  return right / total;
-}
-
 export function meanLogLoss({ truth, weights, values, width }: Outcomes): number {
   let total = 0;
   for (let row = 0; row < truth.length; row++) {

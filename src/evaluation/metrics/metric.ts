@@ -4,7 +4,7 @@ import type { Label, Task } from "../../core/data/labels.ts";
 import { oneOf, type Rules } from "../../core/options.ts";
 import { explainedShare, meanSquare } from "../../core/squares.ts";
 import { ClassTally } from "./class-tally.ts";
-import { meanBrier, meanLogLoss, shareRight } from "./losses.ts";
+import { meanBrier, meanLogLoss } from "./losses.ts";
 import {
   labelRule,
   type Outcomes,
@@ -43,16 +43,14 @@ interface Definition {
 }
 
 /** A metric that reads only the predicted classes. */
-function tallied(
-  ofTally: NonNullable<Definition["ofTally"]>,
-  measure: Definition["measure"] = (outcomes, positive) =>
-    ofTally(new ClassTally(outcomes, outcomes.votes), positive),
-): Definition {
+function tallied(ofTally: NonNullable<Definition["ofTally"]>): Definition {
+  const measure: Definition["measure"] = (outcomes, positive) =>
+    ofTally(new ClassTally(outcomes, outcomes.votes), positive);
   return { task: "classification", bounds: [0, 1], measure, ofTally };
 }
 
 const METRICS: Record<MetricName, Definition> = {
-  accuracy: /* @__PURE__ */ tallied((tally) => tally.accuracy(), shareRight),
+  accuracy: /* @__PURE__ */ tallied((tally) => tally.accuracy()),
   balancedAccuracy: /* @__PURE__ */ tallied((tally) => tally.balancedAccuracy()),
   f1: /* @__PURE__ */ tallied((tally, positive) => tally.f1(positive)),
   logLoss: { task: "classification", bounds: [Infinity, 0], measure: meanLogLoss },

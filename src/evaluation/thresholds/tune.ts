@@ -30,8 +30,8 @@ import {
   scoreOutcomes,
 } from "../metrics/inputs.ts";
 import { joinOutcomes, type Outcomes, positiveOf } from "../metrics/outcomes.ts";
-import { modelTrials, type TrialOptions, trialRules } from "../subject.ts";
-import { combineTrial, runTrial, type Trial } from "../trial.ts";
+import { modelTests, type TrialOptions, diagnosticRules } from "../subject.ts";
+import { combineOn, scoreOn, type TestSet } from "../test-set.ts";
 import { type Goal, ThresholdSearch } from "./search.ts";
 
 /** What thresholds are chosen for: a metric or a cost matrix, not both. */
@@ -87,14 +87,14 @@ export function tuneThresholds(
     const outcomes = scoreOutcomes(first, second as Probabilities, checked, "probabilities");
     return chooseThresholds(outcomes, checked, { isMean: false });
   }
-  const checked = checkOptions(owner, options, { ...goalRules(), ...trialRules() });
+  const checked = checkOptions(owner, options, { ...goalRules(), ...diagnosticRules() });
   const examples = { X: second as Features, y: third as ArrayLike<Label> };
-  const trials = modelTrials(owner, first, { ...checked, ...examples, task: "classification" });
-  const parts = Array.from(trials, ({ model, trial }) => {
+  const tests = modelTests(owner, first, { ...checked, ...examples, task: "classification" });
+  const parts = Array.from(tests, ({ model, testSet }) => {
     if (model.task === "regression") {
       throw new TreemootError(`${owner} needs a classifier, but this model is a regressor.`);
     }
-    return { outcomes: probabilitiesOn(trial, model), merging: mergingOf(model) };
+    return { outcomes: probabilitiesOn(testSet, model), merging: mergingOf(model) };
   });
   const outcomes = joinOutcomes(parts.map((part) => part.outcomes));
   return chooseThresholds(outcomes, checked, parts[0].merging);
@@ -123,10 +123,10 @@ function ruleOf(combiner: Combiner): NamedCombiner | undefined {
 }
 
 /** The probabilities that a tuned combiner will compare with its thresholds. */
-export function probabilitiesOn(trial: Trial, model: Model): Outcomes {
-  if (!(model instanceof Committee) || model.kind === "stacking") return runTrial(trial, model);
+export function probabilitiesOn(testSet: TestSet, model: Model): Outcomes {
+  if (!(model instanceof Committee) || model.kind === "stacking") return scoreOn(testSet, model);
   const { of } = mergingOf(model);
-  return combineTrial(trial, model.panel, [
+  return combineOn(testSet, model.panel, [
     (ballots) => ({ values: probabilitiesOf(ballots, of), votes: NO_INDICES }),
   ])[0];
 }

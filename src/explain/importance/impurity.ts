@@ -5,7 +5,7 @@ import { nameOf } from "../../core/data/schema.ts";
 import { Committee } from "../../ensembles/committee.ts";
 import { impurityGains } from "../../trees/model/importance.ts";
 import { Tree } from "../../trees/model/tree.ts";
-import { adoptModel } from "../trial.ts";
+import { adoptModel } from "../../evaluation/test-set.ts";
 import { type Importance, rankImportances } from "./result.ts";
 
 export interface ImpurityImportance {

@@ -9,11 +9,11 @@ import {
   type Nodes,
 } from "../../trees/model/nodes.ts";
 
-/** The four numbers of a detour in `Detours.list`. */
+/** The four numbers of a change in `ChangedLeaves.list`. */
 export const ROW = 0;
 export const MEMBER = 1;
 export const NEW_KEY = 2;
-/** Where the same column's previous detour is, or −1. */
+/** Where the same column's previous change is, or −1. */
 export const PREVIOUS = 3;
 
 /**
@@ -21,9 +21,9 @@ export const PREVIOUS = 3;
  * A row is led down its own path once. Only where the donor's value would turn it aside is the rest
  * of that way walked, so the work depends on the trees' depth and not on the number of columns.
  */
-export class Detours {
+export class ChangedLeaves {
   list = new Int32Array(1024);
-  /** Where each column's last detour is in `list`, or −1. */
+  /** Where each column's last change is in `list`, or −1. */
   readonly lasts: Int32Array;
   readonly #trees: readonly Nodes[];
   /** For each column, the last path that it turned a row from: only the first turn counts. */
@@ -36,7 +36,7 @@ export class Detours {
     this.#turned = new Int32Array(width);
   }
 
-  /** Lists the detours of `rows` in `values`, which it changes and puts back, given `donated`. */
+  /** Lists the changes of `rows` in `values`, which it changes and puts back, given `donated`. */
   find(ballots: Ballots, rows: Int32Array, values: Float64Array, donated: Float64Array): void {
     this.#end = 0;
     this.lasts.fill(-1);

@@ -1,29 +1,35 @@
 import type { Scores } from "../../core/answers.ts";
 import { gatherRows, sum } from "../../core/arrays.ts";
 import { varianceOf } from "../../core/squares.ts";
-import { ClassTally } from "../metrics/class-tally.ts";
-import { type Metric, resolveMetric } from "../metrics/metric.ts";
-import { type Outcomes, pickTruth } from "../metrics/outcomes.ts";
+import { ClassTally } from "../../evaluation/metrics/class-tally.ts";
+import { type Metric, resolveMetric } from "../../evaluation/metrics/metric.ts";
+import { type Outcomes, pickTruth } from "../../evaluation/metrics/outcomes.ts";
 
 /** Follows a metric as some rows' scores change, without reading the other rows again. */
-export interface Ledger {
+export interface RunningMetric {
   change(rows: Int32Array, scores: Scores): void;
   /** How much worse the metric has become. */
   drop(): number;
 }
 
-/** A maker of ledgers that start from `baseline`; `undefined` if the metric needs every row. */
-export function ledgersFor(baseline: Outcomes, metric: Metric): (() => Ledger) | undefined {
-  if (metric.ofTally) return tallyLedgers(baseline, metric.ofTally);
+/** A maker of running metrics that start from `baseline`; `undefined` if the metric needs every row. */
+export function runningMetricsFrom(
+  baseline: Outcomes,
+  metric: Metric,
+): (() => RunningMetric) | undefined {
+  if (metric.ofTally) return tallyMetrics(baseline, metric.ofTally);
   if (metric.name === "rocAuc") return undefined;
-  if (metric.name !== "r2") return lossLedgers(baseline, metric, 1);
+  if (metric.name !== "r2") return lossMetrics(baseline, metric, 1);
   // R² is 1 − mean squared error ÷ a variance that no shuffle changes.
   const variance = varianceOf(baseline);
   const squares = resolveMetric({ metric: "meanSquaredError" }, baseline);
-  return variance > 0 ? lossLedgers(baseline, squares, variance) : undefined;
+  return variance > 0 ? lossMetrics(baseline, squares, variance) : undefined;
 }
 
-function tallyLedgers(baseline: Outcomes, ofTally: (tally: ClassTally) => number): () => Ledger {
+function tallyMetrics(
+  baseline: Outcomes,
+  ofTally: (tally: ClassTally) => number,
+): () => RunningMetric {
   const { truth, votes, weights } = baseline;
   const original = new ClassTally(baseline, votes);
   return () => {
@@ -42,7 +48,7 @@ function tallyLedgers(baseline: Outcomes, ofTally: (tally: ClassTally) => number
 }
 
 /** For a `loss` that is a mean over the rows, counted in `unit`s. */
-function lossLedgers(baseline: Outcomes, loss: Metric, unit: number): () => Ledger {
+function lossMetrics(baseline: Outcomes, loss: Metric, unit: number): () => RunningMetric {
   const totalWeight = sum(baseline.weights);
   return () => {
     let rise = 0;

@@ -10,7 +10,7 @@ import { drawBag } from "../ensembles/bags.ts";
 import { Committee } from "../ensembles/committee.ts";
 
 /** A committee's view of its training rows, in which each member speaks on those it never saw. */
-export interface LeftOut {
+export interface OutOfBagView {
   /** 1 if the committee can speak on `row`, and otherwise 0. */
   covers(row: number): number;
   /** Polls the training rows from `start` on, which must be a multiple of 32. */
@@ -18,32 +18,32 @@ export interface LeftOut {
 }
 
 /** `undefined` unless `subject` is bagged, or joins bagged models, and trained on just these rows. */
-export function findLeftOut(
+export function findOutOfBagView(
   subject: Model | Panel,
   rows: Rows,
   targets: Targets,
-): LeftOut | undefined {
+): OutOfBagView | undefined {
   if (subject instanceof BaggedModel) {
     const { bags, schema, fingerprint } = subject;
     const isOwn =
       rows.count === bags.rowCount && fingerprintOf(rows, targets, schema) === fingerprint;
-    return isOwn ? leftOutOfBags(subject) : undefined;
+    return isOwn ? viewOfBags(subject) : undefined;
   }
   // A stack's final model and boosting's weights have seen every row.
   const isVote = subject instanceof Committee && subject.kind === "committee";
   const panel = isVote ? subject.panel : subject;
   if (!(panel instanceof Panel)) return undefined;
-  const inner: LeftOut[] = [];
+  const inner: OutOfBagView[] = [];
   for (const member of panel.members) {
-    const leftOut = findLeftOut(member, rows, targets);
-    if (!leftOut) return undefined;
-    inner.push(leftOut);
+    const view = findOutOfBagView(member, rows, targets);
+    if (!view) return undefined;
+    inner.push(view);
   }
-  return leftOutOfMembers(panel, inner);
+  return viewOfMembers(panel, inner);
 }
 
 /** It keeps one bit for each row and member. */
-export function leftOutOfBags({ bags, panel }: BaggedModel): LeftOut {
+export function viewOfBags({ bags, panel }: BaggedModel): OutOfBagView {
   const ofAny = new Int32Array(Math.ceil(bags.rowCount / 32));
   const ofMember = panel.members.map((_, member) => packZeros(drawBag(bags, member), ofAny));
   return {
@@ -58,7 +58,7 @@ export function leftOutOfBags({ bags, panel }: BaggedModel): LeftOut {
 }
 
 /** Each member is a committee, and answers out of its own bags. */
-function leftOutOfMembers(panel: Panel, inner: readonly LeftOut[]): LeftOut {
+function viewOfMembers(panel: Panel, inner: readonly OutOfBagView[]): OutOfBagView {
   const covers = (row: number): number => +inner.every((member) => member.covers(row));
   return {
     covers,

@@ -9,19 +9,19 @@ import { deriveSeed, Random, shuffleItems } from "../../core/random.ts";
 import { Rows } from "../../core/data/rows.ts";
 import { sampleVariance } from "../../core/squares.ts";
 import { nameOf } from "../../core/data/schema.ts";
-import { statedTask } from "../experiment.ts";
+import { statedTask } from "../../evaluation/rounds.ts";
 import {
   type MetricName,
   type MetricOptions,
   metricRules,
   resolveMetric,
   undefinedMetric,
-} from "../metrics/metric.ts";
-import { modelTrials, type TrialOptions, trialRules } from "../subject.ts";
-import { type RowSource, runTrial, type Trial } from "../trial.ts";
+} from "../../evaluation/metrics/metric.ts";
+import { modelTests, type TrialOptions, diagnosticRules } from "../../evaluation/subject.ts";
+import { type RowSource, scoreOn, type TestSet } from "../../evaluation/test-set.ts";
 import { forestDrops } from "./forest-drops.ts";
 import { type Importance, rankImportances } from "./result.ts";
-import { columnsToShuffle } from "./shuffled-rows.ts";
+import { inputsOf } from "../inputs.ts";
 
 export interface PermutationImportanceOptions extends MetricOptions, TrialOptions {
   /** How many times each column is shuffled. Default 5, at most 1,000. */
@@ -58,13 +58,13 @@ export function permutationImportance<T extends Label>(
   const owner = "permutationImportance";
   const checked = checkOptions(owner, options, {
     ...metricRules(),
-    ...trialRules(),
+    ...diagnosticRules(),
     repeats: wholeNumber(1, MOST_REPEATS),
     task: oneOf(["classification", "regression"]),
   });
   const setting = { ...checked, X, y, task: statedTask(checked) };
-  const tried = Array.from(modelTrials(owner, subject, setting), ({ model, trial }) =>
-    shuffleColumns(model, trial, checked),
+  const tried = Array.from(modelTests(owner, subject, setting), ({ model, testSet }) =>
+    shuffleColumns(model, testSet, checked),
   );
   const { metric, source } = tried[0];
   const scored = tried.filter(({ baseline }) => !Number.isNaN(baseline));
@@ -89,39 +89,39 @@ export function permutationImportance<T extends Label>(
   return { metric, source, baseline, importances: rankImportances(importances) };
 }
 
-/** For each column by name, how much each shuffle worsens the metric on one trial. */
+/** For each column by name, how much each shuffle worsens the metric on one test set. */
 function shuffleColumns(
   ours: Model,
-  trial: Trial,
+  testSet: TestSet,
   options: PermutationImportanceOptions,
 ): Omit<PermutationImportance, "importances"> & { drops: [string, Float64Array][] } {
   const { repeats = 5, seed = 0 } = options;
-  const metric = resolveMetric(options, trial);
-  const outcomes = runTrial(trial, ours);
+  const metric = resolveMetric(options, testSet);
+  const outcomes = scoreOn(testSet, ours);
   const baseline = metric.measure(outcomes);
-  const unshuffled = { metric: metric.name, source: trial.source, baseline };
+  const unshuffled = { metric: metric.name, source: testSet.source, baseline };
   if (Number.isNaN(baseline)) return { ...unshuffled, drops: [] };
 
   // Every column gets the same shuffles, so that their differences are not down to luck.
   const shuffles = Array.from({ length: repeats }, (_, repeat) => {
-    const rows = positiveIndices(trial.weights);
+    const rows = positiveIndices(testSet.weights);
     const shuffled = shuffleItems(rows.slice(), new Random(deriveSeed(seed, repeat + 0.5)));
-    const donors = range(trial.rows.count);
+    const donors = range(testSet.rows.count);
     rows.forEach((row, at) => (donors[row] = shuffled[at]));
     return donors;
   });
-  const shortcut = forestDrops(ours, { ...trial, ...outcomes }, metric, shuffles);
-  const schema = columnsToShuffle(ours, trial.rows.source);
+  const shortcut = forestDrops(ours, { ...testSet, ...outcomes }, metric, shuffles);
+  const schema = inputsOf(ours, testSet.rows.source);
 
   const dropsByPredicting = (): Float64Array[] => {
-    const { X: copy, fill } = trial.rows.source.copy();
+    const { X: copy, fill } = testSet.rows.source.copy();
     return schema.columns.map(({ name }, column) => {
       const drops = Float64Array.from(shuffles, (donors) => {
         fill(name, column, donors);
-        const score = metric.measure(runTrial({ ...trial, rows: Rows.from(copy) }, ours));
+        const score = metric.measure(scoreOn({ ...testSet, rows: Rows.from(copy) }, ours));
         return metric.higherIsBetter ? baseline - score : score - baseline;
       });
-      fill(name, column, range(trial.rows.count));
+      fill(name, column, range(testSet.rows.count));
       return drops;
     });
   };

@@ -1,13 +1,13 @@
-import type { Source } from "../../core/data/features.ts";
-import type { Model } from "../../core/model.ts";
-import { Schema } from "../../core/data/schema.ts";
-import { Committee } from "../../ensembles/committee.ts";
+import type { Source } from "../core/data/features.ts";
+import type { Model } from "../core/model.ts";
+import { Schema } from "../core/data/schema.ts";
+import { Committee } from "../ensembles/committee.ts";
 
 /**
  * The model's columns, or where those are unknown or differ among its members, all that X has.
  * Only their names are read, since a user's model may take values of any type.
  */
-export function columnsToShuffle(model: Model, source: Source): Schema {
+export function inputsOf(model: Model, source: Source): Schema {
   if (model.schema && readsOnly(model, model.schema)) return model.schema;
   return new Schema(
     source.headings.map(({ name }) => ({ name, categories: null, required: false })),

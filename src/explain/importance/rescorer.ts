@@ -3,12 +3,12 @@ import { ABSTAIN, type Ballots } from "../../core/ballots.ts";
 import { gatherRows } from "../../core/arrays.ts";
 import { electLargest, pickBallots } from "../../ensembles/combiners/ties.ts";
 import type { Committee } from "../../ensembles/committee.ts";
-import { type Detours, MEMBER, NEW_KEY, PREVIOUS, ROW } from "./detours.ts";
+import { type ChangedLeaves, MEMBER, NEW_KEY, PREVIOUS, ROW } from "./changed-leaves.ts";
 
 /** What is left of a probability is rounding error if it is this small beside what was taken. */
 const ROUNDING = 1e-10;
 
-/** Gives the scores that one block's rows would have after one column's detours. */
+/** Gives the scores that one block's rows would have after one column's changes. */
 export class Rescorer {
   readonly #model: Committee;
   readonly #ballots: Ballots;
@@ -34,7 +34,7 @@ export class Rescorer {
   }
 
   /** The rows in which some member's answer changes, and their new scores. */
-  rescore({ list, lasts }: Detours, column: number): { rows: number[]; scores: Scores } {
+  rescore({ list, lasts }: ChangedLeaves, column: number): { rows: number[]; scores: Scores } {
     const places = this.#places;
     const rows: number[] = [];
     for (let at = lasts[column]; at >= 0; at = list[at + PREVIOUS]) {

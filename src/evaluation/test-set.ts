@@ -12,7 +12,7 @@ import { BaggedModel } from "../ensembles/bagged-model.ts";
 import { areCertain } from "../ensembles/combiners/average.ts";
 import type { Combine } from "../ensembles/combiners/combiner.ts";
 import { Committee } from "../ensembles/committee.ts";
-import { findLeftOut, type LeftOut } from "./left-out.ts";
+import { findOutOfBagView, type OutOfBagView } from "./out-of-bag-view.ts";
 import {
   alignTruth,
   blankScores,
@@ -34,20 +34,20 @@ export interface Examples<T extends Label = Label> extends LabelledRows<T>, Weig
 export type RowSource = "outOfBag" | "heldOut" | "crossValidation";
 
 /** Labelled rows on which to try a model. A row on which nobody may speak has weight 0. */
-export interface Trial<T extends Label = Label> extends Truth<T> {
+export interface TestSet<T extends Label = Label> extends Truth<T> {
   readonly source: RowSource;
   readonly rows: Rows;
   /** As the user gave them. A fold has none. */
   readonly targets?: Targets<T>;
   /** Present out of bag. */
-  readonly leftOut?: LeftOut;
+  readonly view?: OutOfBagView;
 }
 
 /** Checks rows and targets against the classes (none for regression) of what will be tried. */
-export function heldOutTrial<T extends Label>(
+export function heldOutSet<T extends Label>(
   classes: readonly T[],
   { X, y, sampleWeight }: Examples<T>,
-): Trial<T> & { readonly targets: Targets<T> } {
+): TestSet<T> & { readonly targets: Targets<T> } {
   const rows = Rows.from(X);
   if (rows.count === 0) throw new TreemootError("X has no rows; at least one is needed.");
   const targets = encodeList("y", y, classes.length ? "classification" : "regression", rows.count);
@@ -55,27 +55,27 @@ export function heldOutTrial<T extends Label>(
 }
 
 /** `subject` is a model, or a committee's panel. The rows may turn out to have no weight left. */
-export function openTrial<T extends Label>(
+export function toTestSet<T extends Label>(
   owner: string,
   subject: Model<T> | Panel<T>,
   examples: Examples<T>,
   on: RowSource | undefined,
-): Trial<T> {
-  const trial = heldOutTrial(subject.classes, examples);
-  if (on === "heldOut") return trial;
-  const leftOut = findLeftOut(subject, trial.rows, trial.targets);
-  if (leftOut) return outOfBagTrial(trial, leftOut);
+): TestSet<T> {
+  const testSet = heldOutSet(subject.classes, examples);
+  if (on === "heldOut") return testSet;
+  const view = findOutOfBagView(subject, testSet.rows, testSet.targets);
+  if (view) return outOfBagSet(testSet, view);
   const inOrder =
     subject instanceof BaggedModel &&
     `all ${subject.bags.rowCount} rows and targets that the model was trained on, in the same order`;
   if (on === undefined) {
     const orOutOfBag = inOrder ? ` To work out of bag, pass ${inOrder}.` : "";
-    checkHeldOut(owner, subject, trial, `${crossValidating(owner)}${orOutOfBag}`);
-    return trial;
+    checkHeldOut(owner, subject, testSet, `${crossValidating(owner)}${orOutOfBag}`);
+    return testSet;
   }
   throw new TreemootError(
     inOrder
-      ? `${owner} needs ${inOrder}; these ${trial.rows.count} differ from them.`
+      ? `${owner} needs ${inOrder}; these ${testSet.rows.count} differ from them.`
       : `${owner}: only bagging and forests, and votes among them, have rows out of bag. ${crossValidating(owner)}`,
   );
 }
@@ -84,7 +84,7 @@ export function openTrial<T extends Label>(
 export function checkHeldOut(
   owner: string,
   subject: Model | Panel,
-  { rows, targets, weights }: Trial,
+  { rows, targets, weights }: TestSet,
   advice: string,
 ): void {
   const models = subject instanceof Panel ? subject.members : [subject];
@@ -105,32 +105,35 @@ function crossValidating(owner: string): string {
   return `Pass the learner to cross-validate, as in ${call}, or use rows that the model never saw.`;
 }
 
-export function outOfBagTrial<T extends Label>(trial: Trial<T>, leftOut: LeftOut): Trial<T> {
-  const weights = trial.weights.slice();
-  for (let row = 0; row < weights.length; row++) weights[row] *= leftOut.covers(row);
-  return { ...trial, source: "outOfBag", leftOut, weights };
+export function outOfBagSet<T extends Label>(testSet: TestSet<T>, view: OutOfBagView): TestSet<T> {
+  const weights = testSet.weights.slice();
+  for (let row = 0; row < weights.length; row++) weights[row] *= view.covers(row);
+  return { ...testSet, source: "outOfBag", view, weights };
 }
 
-/** A fold's trial, for a model that may know fewer `classes` than the data that it was cut from. */
-export function withClasses<T extends Label>(trial: Trial<T>, classes: readonly T[]): Trial<T> {
+/** A fold's test set, for a model that may know fewer `classes` than the data that it was cut from. */
+export function withClasses<T extends Label>(
+  testSet: TestSet<T>,
+  classes: readonly T[],
+): TestSet<T> {
   const task = classes.length > 0 ? "classification" : "regression";
-  const targets = { task, classes: trial.classes, values: trial.truth } as const;
-  return { ...trial, ...alignTruth(targets, classes, undefined), weights: trial.weights };
+  const targets = { task, classes: testSet.classes, values: testSet.truth } as const;
+  return { ...testSet, ...alignTruth(targets, classes, undefined), weights: testSet.weights };
 }
 
 export function hasRows({ weights }: Truth): boolean {
   return weights.some((weight) => weight > 0);
 }
 
-/** As `openTrial`, for a job that cannot do without rows. */
-export function startTrial<T extends Label>(
+/** As `toTestSet`, for a job that cannot do without rows. */
+export function requireTestSet<T extends Label>(
   owner: string,
   subject: Model<T> | Panel<T>,
   examples: Examples<T>,
   on: RowSource | undefined,
-): Trial<T> {
-  const trial = openTrial(owner, subject, examples, on);
-  if (hasRows(trial)) return trial;
+): TestSet<T> {
+  const testSet = toTestSet(owner, subject, examples, on);
+  if (hasRows(testSet)) return testSet;
   throw new TreemootError(
     `${owner}: no row was left out of any bag. Train with bootstrap: true or a sampleFraction ` +
       `below 1. ${crossValidating(owner)}`,
@@ -141,38 +144,38 @@ export function adoptModel<T extends Label>(owner: string, model: ModelLike<T>):
   return toModel(model, `${owner}: the model`);
 }
 
-/** Polls `panel` on the trial's rows, a block at a time. */
-export function pollTrial(
-  { rows, leftOut }: Trial,
+/** Polls `panel` on the test set's rows, a block at a time. */
+export function pollOn(
+  { rows, view }: TestSet,
   panel: Panel,
   visit: (ballots: Ballots, start: number) => void,
   blockSize: number = panel.blockSize,
 ): void {
   // Out of bag, blocks begin on whole words of bits.
-  rows.forEachBlock(leftOut ? Math.max(32, blockSize & ~31) : blockSize, (block, start) =>
-    visit(leftOut ? leftOut.poll(block, start) : panel.poll(block), start),
+  rows.forEachBlock(view ? Math.max(32, blockSize & ~31) : blockSize, (block, start) =>
+    visit(view ? view.poll(block, start) : panel.poll(block), start),
   );
 }
 
 /** The outcomes under each of `combines`, from one poll. */
-export function combineTrial<T extends Label>(
-  trial: Trial<T>,
+export function combineOn<T extends Label>(
+  testSet: TestSet<T>,
   panel: Panel<T>,
   combines: readonly Combine[],
 ): Outcomes<T>[] {
-  const scores: Scores[] = combines.map(() => blankScores(trial));
-  pollTrial(trial, panel, (polled, start) => {
+  const scores: Scores[] = combines.map(() => blankScores(testSet));
+  pollOn(testSet, panel, (polled, start) => {
     const sharesTally = combines.length > 1 && areCertain(polled);
     const ballots = sharesTally ? { ...polled, tally: tallyVotes(polled) } : polled;
     combines.forEach((combine, index) => placeScores(scores[index], combine(ballots), start));
   });
-  return scores.map((one) => ({ ...trial, ...one }));
+  return scores.map((one) => ({ ...testSet, ...one }));
 }
 
 /** The outcomes of `model` as it is. */
-export function runTrial<T extends Label>(trial: Trial<T>, model: Model<T>): Outcomes<T> {
-  if (trial.leftOut && model instanceof Committee) {
-    return combineTrial(trial, model.panel, [model.combine])[0];
+export function scoreOn<T extends Label>(testSet: TestSet<T>, model: Model<T>): Outcomes<T> {
+  if (testSet.view && model instanceof Committee) {
+    return combineOn(testSet, model.panel, [model.combine])[0];
   }
-  return { ...trial, ...scoreAll(model, trial.rows) };
+  return { ...testSet, ...scoreAll(model, testSet.rows) };
 }

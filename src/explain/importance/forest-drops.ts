@@ -3,11 +3,11 @@ import type { Model } from "../../core/model.ts";
 import type { Schema } from "../../core/data/schema.ts";
 import { Committee } from "../../ensembles/committee.ts";
 import { Tree } from "../../trees/model/tree.ts";
-import type { Metric } from "../metrics/metric.ts";
-import type { Outcomes } from "../metrics/outcomes.ts";
-import { pollTrial, type Trial } from "../trial.ts";
-import { Detours } from "./detours.ts";
-import { ledgersFor } from "./ledger.ts";
+import type { Metric } from "../../evaluation/metrics/metric.ts";
+import type { Outcomes } from "../../evaluation/metrics/outcomes.ts";
+import { pollOn, type TestSet } from "../../evaluation/test-set.ts";
+import { ChangedLeaves } from "./changed-leaves.ts";
+import { runningMetricsFrom } from "./running-metric.ts";
 import { Rescorer } from "./rescorer.ts";
 
 /** A block has at most this many paths (rows × trees), and this many inputs and scores. */
@@ -21,7 +21,7 @@ const MOST_CELLS = 2 ** 22;
  */
 export function forestDrops(
   model: Model,
-  baseline: Outcomes & Trial,
+  baseline: Outcomes & TestSet,
   metric: Metric,
   shuffles: readonly Int32Array[],
 ): Float64Array[] | undefined {
@@ -32,16 +32,16 @@ export function forestDrops(
   const schema = model.schema as Schema;
   const isAlike = (member: Model): boolean =>
     member instanceof Tree && member.schema === schema && member.width === model.width;
-  const openLedger = ledgersFor(baseline, metric);
-  if (!panel.members.every(isAlike) || !openLedger) return undefined;
+  const startMetric = runningMetricsFrom(baseline, metric);
+  if (!panel.members.every(isAlike) || !startMetric) return undefined;
 
   const { width } = schema;
   const trees = panel.members.map((member) => (member as Tree).flat.nodes);
-  const detours = new Detours(trees, width);
-  const ledgers = schema.columns.map(() => shuffles.map(openLedger));
+  const changes = new ChangedLeaves(trees, width);
+  const running = schema.columns.map(() => shuffles.map(startMetric));
   const table = baseline.rows.encoded(schema);
   const blockSize = Math.min(MOST_PATHS / trees.length, MOST_CELLS / (width + model.width));
-  pollTrial(
+  pollOn(
     baseline,
     panel,
     (ballots, start) => {
@@ -52,17 +52,17 @@ export function forestDrops(
       const counted = positiveIndices(baseline.weights.subarray(start, end));
       shuffles.forEach((donors, repeat) => {
         const donated = gatherRows(table, width, donors.subarray(start, end));
-        detours.find(ballots, counted, values, donated);
+        changes.find(ballots, counted, values, donated);
         for (let column = 0; column < width; column++) {
-          if (detours.lasts[column] < 0) continue;
-          const { rows, scores } = rescorer.rescore(detours, column);
-          ledgers[column][repeat].change(new Int32Array(rows.map((row) => start + row)), scores);
+          if (changes.lasts[column] < 0) continue;
+          const { rows, scores } = rescorer.rescore(changes, column);
+          running[column][repeat].change(new Int32Array(rows.map((row) => start + row)), scores);
         }
       });
     },
     Math.ceil(blockSize),
   );
-  return ledgers.map((ofColumn) => Float64Array.from(ofColumn, (ledger) => ledger.drop()));
+  return running.map((ofColumn) => Float64Array.from(ofColumn, (one) => one.drop()));
 }
 
 function flipsCoins({ combiner }: Committee): boolean {

@@ -1,0 +1,6 @@
+// Why a model predicts what it does. A column's *importance* is how much the model loses without it,
+// over many rows. Tools here read a model's tree set where it has one, which is exact and quick, and
+// otherwise ask it about altered rows.
+export * from "./importance/impurity.ts";
+export * from "./importance/permutation.ts";
+export type { Importance } from "./importance/result.ts";
