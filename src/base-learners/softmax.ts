@@ -1,5 +1,5 @@
 import { argmaxRows } from "../core/arrays.ts";
-import type { Scores } from "../core/answers.ts";
+import type { Scores } from "../core/voting/answers.ts";
 
 const STEPS_PER_UNIT = 32;
 const TABLE_REACH = 64;

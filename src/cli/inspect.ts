@@ -1,5 +1,5 @@
 import type { Model } from "../core/model.ts";
-import { Committee } from "../ensembles/committee.ts";
+import { Ensemble } from "../ensembles/ensemble.ts";
 import { toLayout } from "../io/layout.ts";
 import { treeDot, treeRules } from "../trees/model/rules.ts";
 import { Tree } from "../trees/model/tree.ts";
@@ -21,7 +21,7 @@ interface InspectFlags {
 const LONGEST_TEXT = 400;
 
 function memberOf(model: Model, index: number): Model {
-  if (!(model instanceof Committee))
+  if (!(model instanceof Ensemble))
     throw new UsageError(`--member needs an ensemble, but this model is a ${model.kind}.`);
   if (index < model.members.length) return model.members[index];
   throw new UsageError(`--member must be from 0 to ${model.members.length - 1}; got ${index}.`);
@@ -30,7 +30,7 @@ function memberOf(model: Model, index: number): Model {
 function treeText(model: Model, asDot: boolean): string {
   if (model instanceof Tree) return asDot ? treeDot(model) : `${treeRules(model)}\n`;
   const found =
-    model instanceof Committee
+    model instanceof Ensemble
       ? "an ensemble. Choose a member, as with --member 0"
       : `a ${model.kind} model`;
   throw new UsageError(`${asDot ? "--dot" : "--rules"} needs a tree, but this is ${found}.`);

@@ -1,8 +1,4 @@
 import type { Model } from "../core/model.ts";
-import { BoostedModel } from "../ensembles/boosting/boosted-model.ts";
-import { combinerName } from "../ensembles/combiners/combiner.ts";
-import { Committee } from "../ensembles/committee.ts";
-import { StackedModel } from "../ensembles/stacking/stacked-model.ts";
 import { Tree } from "../trees/model/tree.ts";
 import { formatAmount, formatCount } from "./format.ts";
 
@@ -20,23 +16,21 @@ export interface ModelSummary {
 }
 
 function treesOf(model: Model): Tree[] {
-  if (model instanceof Committee) return model.members.flatMap(treesOf);
-  return model instanceof Tree ? [model] : [];
+  return model instanceof Tree ? [model] : (model.panel?.members ?? []).flatMap(treesOf);
 }
 
-function summarizeCommittee(model: Committee): Partial<ModelSummary> {
-  const members: Record<string, number> = {};
-  for (const { kind } of model.members) members[kind] = (members[kind] ?? 0) + 1;
-  if (model instanceof StackedModel) return { members, finalModel: model.finalModel.kind };
-  const stopReason = model instanceof BoostedModel ? model.stopReason : undefined;
-  return { members, combiner: combinerName(model.combiner), stopReason };
+function countKinds(members: readonly Model[]): Record<string, number> {
+  const counts: Record<string, number> = {};
+  for (const { kind } of members) counts[kind] = (counts[kind] ?? 0) + 1;
+  return counts;
 }
 
 export function summarizeModel(model: Model): ModelSummary {
   const trees = treesOf(model);
   return {
     kind: model.kind,
-    ...(model instanceof Committee && summarizeCommittee(model)),
+    ...(model.panel && { members: countKinds(model.panel.members) }),
+    ...model.describe?.(),
     ...(trees.length > 0 && {
       leaves: trees.reduce((total, tree) => total + tree.leafCount, 0),
       depth: trees.reduce((deepest, tree) => Math.max(deepest, tree.depth), 0),

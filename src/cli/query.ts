@@ -4,7 +4,7 @@ import type { Learner } from "../core/learner.ts";
 import type { Model } from "../core/model.ts";
 import { checkValue } from "../core/options.ts";
 import { originalOf, pickFrom, Rows } from "../core/data/rows.ts";
-import { toPanel } from "../core/join.ts";
+import { toPanel } from "../core/voting/join.ts";
 import type { Strategy } from "../disagreement/index.ts";
 import { selectRows } from "../disagreement/query.ts";
 import { probeRows, stabilityFolds, stabilityOf } from "../disagreement/stability.ts";

@@ -1,4 +1,4 @@
-import { type Answers, NO_INDICES, type Scores, toAnswers } from "./answers.ts";
+import { type Answers, NO_INDICES, type Scores, toAnswers } from "./voting/answers.ts";
 import { normalizeRows, range } from "./arrays.ts";
 import type { Dataset } from "./data/dataset.ts";
 import { show, showList, TreemootError } from "./errors.ts";

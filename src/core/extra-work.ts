@@ -1,8 +1,6 @@
-import type { Training } from "./training.ts";
+import { type Training, withProgress } from "./training.ts";
 
 /** Runs `training` after the progress has reached 1: it still pauses, but never goes back. */
-export function* asExtraWork<Result>(training: Training<Result>): Training<Result> {
-  let step = training.next();
-  for (; !step.done; step = training.next()) yield 1;
-  return step.value;
+export function asExtraWork<Result>(training: Training<Result>): Training<Result> {
+  return withProgress(training, () => 1);
 }

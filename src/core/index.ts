@@ -15,5 +15,5 @@ export type {
   Regression,
 } from "./learner.ts";
 export type { Model, ModelLike } from "./model.ts";
-export type { CommitteeLike } from "./join.ts";
+export type { CommitteeLike } from "./voting/join.ts";
 export type { Column } from "./data/schema.ts";

@@ -65,8 +65,15 @@ export interface Recipe {
   readonly task: Task;
   /** As the user gave them, checked. */
   readonly options: { readonly seed?: number };
+  /** If `train` is mostly a `Batch`, about how many fits. Threads share those, and do not take it whole. */
+  readonly fitCount?: number;
   train(data: Dataset, sample: Sample): Training<Model>;
+  /** Lets any thread draw a member's sample itself, which is quicker than being sent it. */
+  memberTrainer?(data: Dataset, sample: Sample): MemberTrainer;
 }
+
+/** Trains an ensemble's members in any order, one at a time. */
+export type MemberTrainer = (member: number) => Training<Model>;
 
 /** An immutable recipe for a model. */
 export class Learner<F extends AnyFamily = AnyFamily> {

@@ -1,10 +1,11 @@
-import { type Answers, NO_INDICES, type Scores } from "./answers.ts";
 import { toNestedRows } from "./arrays.ts";
-import { TreemootError } from "./errors.ts";
 import type { Features } from "./data/features.ts";
 import type { Label, Task } from "./data/labels.ts";
 import { Rows } from "./data/rows.ts";
 import type { Column, Schema } from "./data/schema.ts";
+import { TreemootError } from "./errors.ts";
+import { type Answers, NO_INDICES, type Scores } from "./voting/answers.ts";
+import type { Ballots, Combine, Link } from "./voting/ballots.ts";
 
 /** Any fitted model: one of ours, or a user's own. A classifier has `classes`. */
 export interface ModelLike<T extends Label = Label> {
@@ -28,12 +29,48 @@ export interface ModelParts<T extends Label> {
  */
 export type AskAll = (block: Rows, keys: Int32Array, hasAbstentions: boolean) => readonly Answers[];
 
+/** An ensemble's members and their weights, ready to be polled. It knows no combiner. See `panelOf`. */
+export interface Panel<T extends Label = Label> extends ModelParts<T> {
+  readonly members: readonly Model<T>[];
+  readonly weights: Float64Array;
+  readonly link?: Link;
+  /** The most rows to poll at once. */
+  readonly blockSize: number;
+  /**
+   * Asks every member about `block`. The caller owns the result. `preset` becomes its keys: where it
+   * holds `ABSTAIN`, that member is not asked about that row.
+   */
+  poll(block: Rows, preset?: Int32Array): Ballots;
+}
+
+/** A model that grew step by step, such as member by member, seen after each step. */
+export interface Stages<T extends Label = Label> {
+  readonly count: number;
+  /** Whether scoring every size costs little more than scoring the last. */
+  readonly isIncremental: boolean;
+  /**
+   * What `take(size)` predicts for each of the rising `sizes`: its `votes`, or for regression its
+   * `values`. Each may overwrite the last. `preset` is as for `Panel.poll`.
+   */
+  scores(block: Rows, sizes: readonly number[], preset?: Int32Array): Iterable<Scores>;
+  take(count: number): Model<T>;
+}
+
+/** What sets one kind of model apart in a summary, as plain data. */
+export type Description = Readonly<Record<string, string | number | undefined>>;
+
 /** Rows are predicted in blocks of about this many cells, which stay in the processor's cache. */
 const BLOCK_CELLS = 2 ** 16;
 const FEWEST_BLOCK_ROWS = 64;
 const MOST_BLOCK_ROWS = 8192;
 
-/** A fitted, immutable model. `T` is the type of its labels, and `number` for regression. */
+/**
+ * A fitted, immutable model. `T` is the type of its labels, and `number` for regression.
+ *
+ * @privateRemarks
+ * Tools ask what a model can do, never what class it is. Its optional abilities are `panel`,
+ * `combine`, `stages`, and `treeSet` (trees/model/tree-set.ts).
+ */
 export abstract class Model<T extends Label = Label> implements ModelLike<T> {
   /** Which sort of model this is, such as `"tree"` or `"bagging"`. */
   abstract readonly kind: string;
@@ -42,6 +79,12 @@ export abstract class Model<T extends Label = Label> implements ModelLike<T> {
   readonly classes: readonly T[];
   /** @internal */
   readonly schema: Schema | undefined;
+  /** Its members, if it has any that can be polled. @internal */
+  declare readonly panel?: Panel<T>;
+  /** Set where its scores are a function of the ballots of its `panel` alone. @internal */
+  declare readonly combine?: Combine;
+  /** @internal */
+  declare readonly stages?: Stages<T>;
 
   /** @internal */
   constructor({ classes, schema }: ModelParts<T>) {
@@ -76,6 +119,14 @@ export abstract class Model<T extends Label = Label> implements ModelLike<T> {
     });
     return probabilities;
   }
+
+  /** Every model directly inside this one. @internal */
+  get children(): readonly Model[] {
+    return this.panel?.members ?? [];
+  }
+
+  /** @internal */
+  describe?(): Description;
 
   /** Scores per row: one for each class, or one for regression. @internal */
   get width(): number {

@@ -2,9 +2,16 @@ import type { Rows } from "./data/rows.ts";
 
 /**
  * Work that can pause. It yields the fraction done, every few milliseconds where it can, which lets
- * `fitAsync` report progress and abort while `fit` runs the same code straight through.
+ * `fitAsync` report progress and abort while `fit` runs the same code straight through. It
+ * may also yield an `Offer` of fits that could run side by side.
  */
-export type Training<Result> = Generator<number, Result, undefined>;
+export type Training<Result> = Generator<number | Offer, Result, undefined>;
+
+/** What a training that merely passes it on needs to know of a `Batch` (batch.ts). */
+export interface Offer {
+  /** The progress of the training that yielded it, when a `fraction` of the batch is done. */
+  toProgress: (fraction: number) => number;
+}
 
 /** Runs `training` to its end. */
 export function finish<Result>(training: Training<Result>): Result {
@@ -20,10 +27,27 @@ export function* asPart<Result>(
   index: number,
   count: number,
 ): Training<Result> {
-  let step = training.next();
-  for (; !step.done; step = training.next()) yield (index + step.value) / count;
+  const result = yield* withProgress(training, (fraction) => (index + fraction) / count);
   yield (index + 1) / count;
-  return step.value;
+  return result;
+}
+
+/** Runs `training`, and reports `convert` of each fraction that it reports. */
+export function* withProgress<Result>(
+  training: Training<Result>,
+  convert: (fraction: number) => number,
+): Training<Result> {
+  for (;;) {
+    const { done, value } = training.next();
+    if (done) return value;
+    if (typeof value === "number") {
+      yield convert(value);
+    } else {
+      const { toProgress } = value;
+      value.toProgress = (fraction) => convert(toProgress(fraction));
+      yield value;
+    }
+  }
 }
 
 const FIRST_BLOCK_ROWS = 64;

@@ -1,4 +1,4 @@
-import type { Answers } from "../core/answers.ts";
+import type { Answers } from "../core/voting/answers.ts";
 import { remember } from "../core/data/dataset.ts";
 
 /** What the divergences need to know about each of a member's answers, whatever the row. */

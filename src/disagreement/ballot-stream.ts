@@ -1,11 +1,11 @@
 import { moderate } from "../core/arrays.ts";
-import type { Ballots } from "../core/ballots.ts";
+import type { Ballots } from "../core/voting/ballots.ts";
 import { checkWeights } from "../core/data/dataset.ts";
 import { TreemootError } from "../core/errors.ts";
 import type { Features } from "../core/data/features.ts";
-import { type AnyCommittee, toPanel } from "../core/join.ts";
+import { type AnyCommittee, toPanel } from "../core/voting/join.ts";
 import { checkOptions, isList, satisfying } from "../core/options.ts";
-import type { Panel } from "../core/panel.ts";
+import type { Panel } from "../core/model.ts";
 import { Rows } from "../core/data/rows.ts";
 import { checkTable, type MemberOutput } from "./tables.ts";
 
@@ -74,7 +74,6 @@ function streamTable(
         rowCount: end - start,
         classCount,
         weights,
-        boosted: false,
       };
       visit({ ...shape, ...read(start, end) }, start);
     }

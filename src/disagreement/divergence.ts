@@ -3,9 +3,9 @@
  * −ln q depends on the row alone and the entropy H(p) on the answer alone, so neither costs a
  * logarithm for each row and member.
  */
-import type { Answers } from "../core/answers.ts";
+import type { Answers } from "../core/voting/answers.ts";
 import { sum } from "../core/arrays.ts";
-import { type Ballots, meanProbabilities } from "../core/ballots.ts";
+import { type Ballots, meanProbabilities } from "../core/voting/ballots.ts";
 import { termsOf } from "./answer-terms.ts";
 import { entropies } from "./formulas.ts";
 

@@ -1,5 +1,5 @@
 import { sum } from "../core/arrays.ts";
-import { type Ballots, tallyVotes } from "../core/ballots.ts";
+import { type Ballots, tallyVotes } from "../core/voting/ballots.ts";
 
 /** Rows × classes: each class's share of the weighted votes. */
 export function shareVotes(ballots: Ballots): Float64Array {

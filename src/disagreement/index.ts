@@ -8,7 +8,7 @@
  * - The pool holds the rows that have no label. An active learner keeps the labelled ones as plain
  *   data (state.ts), from which a `Trainer` fits the committee afresh.
  */
-export type { AnyCommittee } from "../core/join.ts";
+export type { AnyCommittee } from "../core/voting/join.ts";
 export type { LabelledRows } from "../core/data/labelled-rows.ts";
 export { activeLearner } from "./active-learner.ts";
 export type { ActiveLearner, ActiveLearnerOptions, TeachOptions } from "./active-learner.ts";

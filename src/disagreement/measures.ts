@@ -1,6 +1,6 @@
-import { type Ballots, meanProbabilities } from "../core/ballots.ts";
+import { type Ballots, meanProbabilities } from "../core/voting/ballots.ts";
 import type { Features } from "../core/data/features.ts";
-import type { AnyCommittee } from "../core/join.ts";
+import type { AnyCommittee } from "../core/voting/join.ts";
 import { largestDivergence, meanDivergence } from "./divergence.ts";
 import { deviations, entropies, margins, shareVotes } from "./formulas.ts";
 import { collect, streamOf, type TableOptions } from "./ballot-stream.ts";

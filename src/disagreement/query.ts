@@ -1,6 +1,6 @@
 import { range } from "../core/arrays.ts";
 import type { Features } from "../core/data/features.ts";
-import { type AnyCommittee, type CommitteeLike, toPanel } from "../core/join.ts";
+import { type AnyCommittee, type CommitteeLike, toPanel } from "../core/voting/join.ts";
 import {
   anySeed,
   checkOptions,

@@ -1,8 +1,8 @@
-import { toScores } from "../core/answers.ts";
+import { toScores } from "../core/voting/answers.ts";
 import { toNestedRows } from "../core/arrays.ts";
-import { type Ballots, meanProbabilities } from "../core/ballots.ts";
+import { type Ballots, meanProbabilities } from "../core/voting/ballots.ts";
 import type { Features } from "../core/data/features.ts";
-import { type AnyCommittee, toPanel } from "../core/join.ts";
+import { type AnyCommittee, toPanel } from "../core/voting/join.ts";
 import type { Label } from "../core/data/labels.ts";
 import { Rows } from "../core/data/rows.ts";
 import { eachDivergence } from "./divergence.ts";

@@ -1,8 +1,8 @@
 import { show, TreemootError } from "../core/errors.ts";
 import type { Features } from "../core/data/features.ts";
-import type { AnyCommittee, CommitteeLike } from "../core/join.ts";
+import type { AnyCommittee, CommitteeLike } from "../core/voting/join.ts";
 import { either, functionRule, isList, oneOf, type Rule } from "../core/options.ts";
-import type { Panel } from "../core/panel.ts";
+import type { Panel } from "../core/model.ts";
 import { Random } from "../core/random.ts";
 import { originalOf, type Rows } from "../core/data/rows.ts";
 import { type MeasureName, MEASURES, voteMargin } from "./measures.ts";

@@ -1,6 +1,6 @@
-import { certainAnswers, regressionAnswers, toAnswers } from "../core/answers.ts";
+import { certainAnswers, regressionAnswers, toAnswers } from "../core/voting/answers.ts";
 import { argmaxRows, range } from "../core/arrays.ts";
-import type { Ballots } from "../core/ballots.ts";
+import type { Ballots } from "../core/voting/ballots.ts";
 import { show, showList, TreemootError } from "../core/errors.ts";
 import {
   isLabel,

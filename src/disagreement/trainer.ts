@@ -1,19 +1,18 @@
 import { CustomModel, learnerRule, toLearner } from "../core/adapter.ts";
-import { NO_INDICES, type Scores } from "../core/answers.ts";
+import { NO_INDICES, type Scores } from "../core/voting/answers.ts";
 import { argmaxRows } from "../core/arrays.ts";
-import { panelOf } from "../core/ask-members.ts";
-import { meanPredictions, meanProbabilities } from "../core/ballots.ts";
+import { panelOf } from "../core/voting/panel.ts";
+import { meanPredictions, meanProbabilities } from "../core/voting/ballots.ts";
 import { checkWeights, Dataset } from "../core/data/dataset.ts";
 import { type ErrorCode, show, TreemootError } from "../core/errors.ts";
 import type { Source } from "../core/data/features.ts";
 import { markTrainingRows } from "../core/fingerprint.ts";
 import { asPartOf } from "../core/data/infer-schema.ts";
-import { toPanel, type CommitteeLike } from "../core/join.ts";
+import { toPanel, type CommitteeLike } from "../core/voting/join.ts";
 import { isLabel, type Label, type Task } from "../core/data/labels.ts";
 import { Learner, type LearnerLike, type Sample } from "../core/learner.ts";
-import { Model, type ModelLike } from "../core/model.ts";
+import { Model, type ModelLike, type Panel } from "../core/model.ts";
 import { isList, listOf, oneOf, type Rules, satisfying } from "../core/options.ts";
-import type { Panel } from "../core/panel.ts";
 import { deriveSeed, Random } from "../core/random.ts";
 import type { Rows } from "../core/data/rows.ts";
 import { finish } from "../core/training.ts";
@@ -61,7 +60,7 @@ class Consensus<T extends Label> extends Model<T> {
   readonly kind = "consensus";
   readonly members: readonly Model<T>[];
   readonly weights: readonly number[];
-  readonly panel: Panel<T>;
+  override readonly panel: Panel<T>;
 
   constructor(panel: Panel<T>) {
     super(panel);

@@ -1,7 +1,6 @@
 import { hashNumbers, hashText } from "../core/hash.ts";
 import type { Label, Targets } from "../core/data/labels.ts";
-import type { Model } from "../core/model.ts";
-import type { Panel } from "../core/panel.ts";
+import type { Model, Panel } from "../core/model.ts";
 import type { Rows } from "../core/data/rows.ts";
 import type { Schema } from "../core/data/schema.ts";
 import type { Bags } from "./bags.ts";

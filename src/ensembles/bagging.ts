@@ -1,8 +1,6 @@
 import { learnerRule, toLearner } from "../core/adapter.ts";
-import { positiveIndices } from "../core/arrays.ts";
-import { askAnyMembers } from "../core/ask-members.ts";
+import { fitAll } from "../core/batch.ts";
 import { applyClassWeight, type ClassWeight } from "../core/class-weight.ts";
-import type { Dataset } from "../core/data/dataset.ts";
 import type { Task } from "../core/data/labels.ts";
 import {
   type Family,
@@ -10,15 +8,12 @@ import {
   type LearnerLike,
   type Recipe,
   type Regression,
-  type Sample,
 } from "../core/learner.ts";
-import type { Model } from "../core/model.ts";
 import { anySeed, checkOptions, flag, numberWhere, type Rules } from "../core/options.ts";
-import { type AskerOf, Panel } from "../core/panel.ts";
-import { asPart, type Training } from "../core/training.ts";
+import { panelOf } from "../core/voting/panel.ts";
 import { treeLearner } from "../trees/decision-tree.ts";
 import { BaggedModel, fingerprintOf } from "./bagged-model.ts";
-import { type Bags, samplerOf } from "./bags.ts";
+import { bagsFor, samplerOf } from "./bags.ts";
 import { type Combiner, combinerRule, resolveCombiner } from "./combiners/combiner.ts";
 import { memberCountRule } from "./member-count.ts";
 import { checkNesting } from "./nesting.ts";
@@ -59,70 +54,40 @@ export function bagRules(): Rules<BagOptions> {
   };
 }
 
-/** One bagged fit, cut into members that any thread can train, in any order, one at a time. */
-export interface BaggingPlan {
-  trainMember(member: number): Training<Model>;
-  assemble(members: readonly Model[]): Model;
-}
-
 interface BaggingSettings extends BagOptions {
   readonly estimator: Learner;
-  readonly askerOf: AskerOf;
   readonly classWeight?: ClassWeight;
 }
 
 /** The recipe behind bagging and every forest. */
-export class BaggingRecipe implements Recipe {
-  readonly name: string;
-  readonly task: Task;
-  readonly options: BagOptions;
-  readonly estimator: Learner;
-  readonly memberCount: number;
-  readonly #settings: BaggingSettings;
+export function baggedRecipe(name: string, options: BagOptions, settings: BaggingSettings): Recipe {
+  const { estimator, nEstimators = 100, combiner = "average", classWeight } = settings;
+  const recipe: Recipe = {
+    name,
+    task: estimator.task,
+    options,
+    fitCount: nEstimators,
 
-  constructor(name: string, options: BagOptions, settings: BaggingSettings) {
-    this.name = name;
-    this.task = settings.estimator.task;
-    this.options = options;
-    this.estimator = settings.estimator;
-    this.memberCount = settings.nEstimators ?? 100;
-    this.#settings = settings;
-  }
+    // Each member draws a bag of rows, and is trained on it.
+    memberTrainer(data, { weights, seed }) {
+      const population = applyClassWeight(classWeight, data.targets, weights);
+      const bagOf = samplerOf(bagsFor(population, seed, settings), population);
+      return (member) => estimator.train(data, bagOf(member));
+    },
 
-  plan(data: Dataset, sample: Sample): BaggingPlan {
-    const { sampleFraction = 1, bootstrap = true, combiner = "average", askerOf } = this.#settings;
-    const { rows, targets } = data;
-    // An unsuitable combiner should fail before the members are trained, not after.
-    resolveCombiner(combiner, targets.classes);
-    const population = applyClassWeight(this.#settings.classWeight, targets, sample.weights);
-    const weighted = positiveIndices(population);
-    const eligible = weighted.length < rows.count ? weighted : null;
-    const bags: Bags = {
-      seed: sample.seed,
-      sampleFraction,
-      bootstrap,
-      rowCount: rows.count,
-      eligible,
-    };
-    const sampleOf = samplerOf(bags, population);
-    return {
-      trainMember: (member) => this.estimator.train(data, sampleOf(member)),
-      assemble: (members) => {
-        const weights = new Float64Array(members.length).fill(1);
-        const panel = new Panel(members, weights, { classes: targets.classes, askerOf });
-        return new BaggedModel(panel, combiner, bags, fingerprintOf(rows, targets, panel.schema));
-      },
-    };
-  }
-
-  *train(data: Dataset, sample: Sample): Training<Model> {
-    const plan = this.plan(data, sample);
-    const members: Model[] = [];
-    for (let member = 0; member < this.memberCount; member++) {
-      members.push(yield* asPart(plan.trainMember(member), member, this.memberCount));
-    }
-    return plan.assemble(members);
-  }
+    // The members then vote, with equal weights.
+    *train(data, { weights, seed }) {
+      const { rows, targets } = data;
+      // An unsuitable combiner should fail before the members are trained, not after.
+      resolveCombiner(combiner, targets.classes);
+      const bags = bagsFor(applyClassWeight(classWeight, targets, weights), seed, settings);
+      const whole = { learner: new Learner(recipe), sample: { weights, seed } };
+      const members = yield* fitAll(data, nEstimators, (member) => ({ ...whole, member }));
+      const panel = panelOf(members, undefined, targets);
+      return new BaggedModel(panel, combiner, bags, fingerprintOf(rows, targets, panel.schema));
+    },
+  };
+  return recipe;
 }
 
 function baggingRecipe(name: string, task: Task, given: BaggingOptions): Recipe {
@@ -131,7 +96,7 @@ function baggingRecipe(name: string, task: Task, given: BaggingOptions): Recipe 
   const estimator = options.estimator
     ? toLearner(options.estimator, task, `${name}: estimator`)
     : treeLearner(name, task, {});
-  return new BaggingRecipe(name, options, { ...options, estimator, askerOf: askAnyMembers });
+  return baggedRecipe(name, options, { ...options, estimator });
 }
 
 /**

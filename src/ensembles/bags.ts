@@ -1,4 +1,4 @@
-import { sum } from "../core/arrays.ts";
+import { positiveIndices, sum } from "../core/arrays.ts";
 import type { Sample } from "../core/learner.ts";
 import { deriveSeed, Random } from "../core/random.ts";
 
@@ -11,6 +11,18 @@ export interface Bags {
   readonly rowCount: number;
   /** The rows that can be drawn: those of positive weight. `null` stands for all of them. */
   readonly eligible: Int32Array | null;
+}
+
+/** The bags that are drawn from rows with the weights in `population`. */
+export function bagsFor(
+  population: Float64Array,
+  seed: number,
+  { sampleFraction = 1, bootstrap = true }: Partial<Pick<Bags, "sampleFraction" | "bootstrap">>,
+): Bags {
+  const rowCount = population.length;
+  const weighted = positiveIndices(population);
+  const eligible = weighted.length < rowCount ? weighted : null;
+  return { seed, sampleFraction, bootstrap, rowCount, eligible };
 }
 
 /** How often each training row is in the bag of `member`. A bag is never empty. */

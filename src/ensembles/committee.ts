@@ -1,9 +1,9 @@
-import type { Scores } from "../core/answers.ts";
+import type { Scores } from "../core/voting/answers.ts";
 import { moderate, normalizeRows } from "../core/arrays.ts";
 import { checkWeights } from "../core/data/dataset.ts";
-import { toPanel } from "../core/join.ts";
+import { toPanel } from "../core/voting/join.ts";
 import type { Label } from "../core/data/labels.ts";
-import { Model, type ModelLike } from "../core/model.ts";
+import type { Description, Model, ModelLike, Panel, Stages } from "../core/model.ts";
 import {
   checkOptions,
   checkValue,
@@ -12,45 +12,38 @@ import {
   satisfying,
   wholeNumber,
 } from "../core/options.ts";
-import { Panel } from "../core/panel.ts";
 import type { Rows } from "../core/data/rows.ts";
+import type { Combine } from "../core/voting/ballots.ts";
+import { panelOf } from "../core/voting/panel.ts";
 import { joinTreeSets, type TreeSet } from "../trees/model/tree-set.ts";
 import {
-  type Combine,
+  checkCombiner,
   type Combiner,
+  combinerName,
   combinerRule,
   resolveCombiner,
 } from "./combiners/combiner.ts";
-import { checkDepth } from "./nesting.ts";
+import { Ensemble } from "./ensemble.ts";
+import { stagesOf } from "./stages.ts";
 
-/** A model that polls its members and merges their answers. `M` is the members' type. */
-export class Committee<T extends Label = Label, M extends Model<T> = Model<T>> extends Model<T> {
+/** An ensemble whose members' answers are merged by a combiner. `M` is the members' type. */
+export class Committee<T extends Label = Label, M extends Model<T> = Model<T>> extends Ensemble<
+  T,
+  M
+> {
   readonly kind: string = "committee";
-  /** Each is a full model. */
-  readonly members: readonly M[];
-  /** How much each member counts. */
-  readonly weights: readonly number[];
   readonly combiner: Combiner;
   /** @internal */
-  readonly panel: Panel<T>;
+  override readonly combine: Combine;
   /** @internal */
-  readonly combine: Combine;
-  /** How many committees lie one inside another here, this one included. @internal */
-  readonly nesting: number;
+  override readonly stages: Stages<T>;
 
   /** @internal */
   constructor(panel: Panel<T>, combiner: Combiner) {
     super(panel);
-    this.members = Object.freeze([...panel.members]) as readonly M[];
-    this.weights = Object.freeze(Array.from(panel.weights));
-    this.combiner = combiner;
-    const inner = panel.members.reduce(
-      (deepest, member) => Math.max(deepest, member instanceof Committee ? member.nesting : 0),
-      0,
-    );
-    this.nesting = checkDepth("committee", inner + 1);
-    this.panel = panel;
+    this.combiner = checkCombiner(combiner);
     this.combine = resolveCombiner(combiner, panel.classes);
+    this.stages = stagesOf<T>(this);
   }
 
   /** The same members under another combiner, with no refit. */
@@ -64,13 +57,13 @@ export class Committee<T extends Label = Label, M extends Model<T> = Model<T>> e
     checkValue("take: count", count, wholeNumber(1, this.members.length));
 
     const weights = checkWeights("take: weights", this.weights.slice(0, count), count);
-    const panel = new Panel(this.members.slice(0, count), weights, this.panel);
+    const panel = panelOf(this.members.slice(0, count), weights, this.panel);
     return Object.freeze(this.remake(panel, this.combiner)) as this;
   }
 
   /** @internal */
-  override get blockSize(): number {
-    return this.panel.blockSize;
+  override describe(): Description {
+    return { combiner: combinerName(this.combiner) };
   }
 
   /** @internal */
@@ -80,16 +73,9 @@ export class Committee<T extends Label = Label, M extends Model<T> = Model<T>> e
 
   /** @internal */
   treeSet(): TreeSet | undefined {
-    if (this.kind === "stacking") return undefined;
-    const { members, weights, boosted, absentClasses } = this.panel;
+    const { members, weights } = this.panel;
     const { combiner, width } = this;
     const rule = typeof combiner === "object" ? combiner.kind : combiner;
-    if (rule === "majority" && boosted) {
-      const says = weights.map((say) => 2 * say);
-      const set = joinTreeSets(members, says, { of: "votes", link: "softmax", width });
-      for (const label of absentClasses) set?.sum?.offset.fill(-Infinity, label, label + 1);
-      return set;
-    }
     const isSum = rule === "average" || rule === "mean" || rule === "majority";
     const of = rule === "majority" ? "votes" : "scores";
     const shares = normalizeRows(moderate(weights).slice(), members.length);

@@ -2,15 +2,15 @@ import type { Task } from "../core/data/labels.ts";
 import { type Family, Learner, type Recipe, type Regression } from "../core/learner.ts";
 import { checkOptions } from "../core/options.ts";
 import { treeLearner } from "../trees/decision-tree.ts";
+import type { Tree } from "../trees/model/tree.ts";
 import {
   type ClassificationTreeOptions,
+  growthRules,
   type RegressionTreeOptions,
   type TreeOptions,
-  growthRules,
 } from "../trees/options.ts";
-import { askTrees, type Tree } from "../trees/model/tree.ts";
 import type { BaggedModel } from "./bagged-model.ts";
-import { BaggingRecipe, type BagOptions, bagRules } from "./bagging.ts";
+import { baggedRecipe, type BagOptions, bagRules } from "./bagging.ts";
 
 export interface ForestClassifierOptions extends ClassificationTreeOptions, BagOptions {}
 export interface ForestRegressorOptions extends RegressionTreeOptions, BagOptions {}
@@ -35,11 +35,10 @@ function forestRecipe(
     classWeight: undefined,
     randomCuts,
   });
-  return new BaggingRecipe(name, options, {
+  return baggedRecipe(name, options, {
     bootstrap: !randomCuts,
     ...options,
     estimator,
-    askerOf: askTrees,
   });
 }
 

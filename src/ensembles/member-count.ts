@@ -1,4 +1,4 @@
-import { MAX_MEMBERS } from "../core/join.ts";
+import { MAX_MEMBERS } from "../core/voting/join.ts";
 import { type Rule, wholeNumber } from "../core/options.ts";
 
 export function memberCountRule(): Rule {

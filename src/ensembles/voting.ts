@@ -1,4 +1,4 @@
-import { panelOf } from "../core/ask-members.ts";
+import { fitAll } from "../core/batch.ts";
 import { checkWeights } from "../core/data/dataset.ts";
 import type { Task } from "../core/data/labels.ts";
 import {
@@ -9,9 +9,10 @@ import {
   type Regression,
 } from "../core/learner.ts";
 import { anySeed, checkOptions } from "../core/options.ts";
+import { panelOf } from "../core/voting/panel.ts";
 import { resolveCombiner } from "./combiners/combiner.ts";
 import { Committee, type CommitteeOptions, committeeRules } from "./committee.ts";
-import { lineupRule, toLineup, trainLineup } from "./lineup.ts";
+import { estimatorsRule, fitOfListed, toEstimators } from "./estimators.ts";
 import { checkNesting } from "./nesting.ts";
 
 export interface VotingOptions extends CommitteeOptions {
@@ -26,20 +27,23 @@ export interface VotingFamily extends Family {
 }
 
 function votingRecipe(name: string, task: Task, given: VotingOptions): Recipe {
-  const rules = { estimators: lineupRule(), ...committeeRules(), seed: anySeed() };
+  const rules = { estimators: estimatorsRule(), ...committeeRules(), seed: anySeed() };
   const options = checkOptions(name, given, rules, ["estimators"]);
   checkNesting(name, options);
   const { estimators, combiner = "average" } = options;
-  const lineup = toLineup(name, task, estimators);
-  const weights = checkWeights(`${name}: weights`, options.weights, lineup.length);
+  const learners = toEstimators(name, task, estimators);
+  const weights = checkWeights(`${name}: weights`, options.weights, learners.length);
   return {
     name,
     task,
     options,
+    fitCount: learners.length,
     *train(data, sample) {
       const { classes } = data.targets;
       resolveCombiner(combiner, classes);
-      const members = yield* trainLineup(lineup, data, sample);
+      const members = yield* fitAll(data, learners.length, (at) =>
+        fitOfListed(learners, sample, at),
+      );
       return new Committee(panelOf(members, weights, { classes }), combiner);
     },
   };

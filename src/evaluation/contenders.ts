@@ -1,26 +1,29 @@
 import { positiveIndices } from "../core/arrays.ts";
-import { panelOf } from "../core/ask-members.ts";
 import type { Dataset } from "../core/data/dataset.ts";
+import type { Label } from "../core/data/labels.ts";
 import { asExtraWork } from "../core/extra-work.ts";
 import { markTrainingRows } from "../core/fingerprint.ts";
-import type { Label } from "../core/data/labels.ts";
 import type { Learner, Sample } from "../core/learner.ts";
-import type { Panel } from "../core/panel.ts";
+import type { Panel } from "../core/model.ts";
 import { asPart, type Training } from "../core/training.ts";
+import { panelOf } from "../core/voting/panel.ts";
 import { BaggedModel } from "../ensembles/bagged-model.ts";
-import { movesThresholds } from "../ensembles/combiners/class-thresholds.ts";
-import { type Combiner, resolveCombiner } from "../ensembles/combiners/combiner.ts";
-import { Committee } from "../ensembles/committee.ts";
-import { foldRounds, type FitAndTest, runRound, timedFit, wholeSet } from "./rounds.ts";
-import { viewOfBags } from "./out-of-bag-view.ts";
+import {
+  type Combiner,
+  movesThresholds,
+  resolveCombiner,
+} from "../ensembles/combiners/combiner.ts";
+import { Ensemble } from "../ensembles/ensemble.ts";
 import { joinOutcomes, type Outcomes } from "./metrics/outcomes.ts";
+import { viewOfBags } from "./out-of-bag-view.ts";
+import { type FitAndTest, foldRounds, runRound, timedFit, wholeSet } from "./rounds.ts";
+import { checkHeldOut, combineOn, hasRows, outOfBagSet, withClasses } from "./test-set.ts";
 import {
   chooseThresholds,
   mergingOf,
   probabilitiesOn,
   type ThresholdGoal,
 } from "./thresholds/tune.ts";
-import { checkHeldOut, combineOn, hasRows, outOfBagSet, withClasses } from "./test-set.ts";
 
 /** A combiner, or `"tuned"`: thresholds chosen for the metric on each fold's training rows. */
 export type Contender = Combiner | "tuned";
@@ -48,10 +51,10 @@ export function* scoreContenders<T extends Label>(
     checkHeldOut("compareCombiners: test", markTrainingRows(model, data, sample), testSet, advice);
   }
   const outcomes = new Map<string | null, Outcomes<T>>();
-  if (!(model instanceof Committee)) {
+  if (!(model instanceof Ensemble)) {
     return { seconds, outcomes: outcomes.set(null, runRound(testSet, model)) };
   }
-  if (model.kind === "stacking") outcomes.set("stacked", runRound(testSet, model));
+  if (!model.combine) outcomes.set("stacked", runRound(testSet, model));
 
   const combiners: Combiner[] = [];
   for (const contender of contenders.values()) {
@@ -62,7 +65,7 @@ export function* scoreContenders<T extends Label>(
   const results = combineOn(testSet, panelToScore(model, data), combines);
   Array.from(contenders.keys()).forEach((name, index) => {
     // A stack keeps its final model under thresholds.
-    const isOwn = model.kind === "stacking" && movesThresholds(combiners[index]);
+    const isOwn = !model.combine && movesThresholds(combiners[index]);
     const alone = (): Panel<T> => panelOf([model], Float64Array.of(1), data.targets);
     outcomes.set(name, isOwn ? combineOn(testSet, alone(), [combines[index]])[0] : results[index]);
   });
@@ -70,10 +73,10 @@ export function* scoreContenders<T extends Label>(
 }
 
 /** The members of `model`, numbering the classes as `data` does. */
-function panelToScore<T extends Label>({ panel }: Committee<T>, { targets }: Dataset<T>): Panel<T> {
+function panelToScore<T extends Label>({ panel }: Ensemble<T>, { targets }: Dataset<T>): Panel<T> {
   if (panel.classes.length === targets.classes.length) return panel;
-  const { members, weights, boosted } = panel;
-  return panelOf(members, weights, { boosted, classes: targets.classes });
+  const { members, weights, link } = panel;
+  return panelOf(members, weights, { link, classes: targets.classes });
 }
 
 /** Thresholds from the rows of `sample` alone, each predicted by members that did not train on it. */
@@ -81,7 +84,7 @@ function* tune<T extends Label>(
   { data, goal }: ComparisonPlan<T>,
   learner: Learner,
   sample: Sample,
-  model: Committee<T>,
+  model: Ensemble<T>,
 ): Training<Combiner> {
   // A user's learner is given a copy of the rows, so its bags do not refer to these.
   if (model instanceof BaggedModel && learner.name !== "custom") {

@@ -1,4 +1,4 @@
-import type { Scores } from "../core/answers.ts";
+import type { Scores } from "../core/voting/answers.ts";
 import { remember } from "../core/data/dataset.ts";
 import { showList, TreemootError } from "../core/errors.ts";
 import { type Label, positionsOf } from "../core/data/labels.ts";

@@ -1,13 +1,13 @@
 import { positiveIndices, sum } from "../core/arrays.ts";
-import { ABSTAIN } from "../core/ballots.ts";
-import { TreemootError } from "../core/errors.ts";
 import type { Features } from "../core/data/features.ts";
-import type { AnyCommittee } from "../core/join.ts";
 import type { Label } from "../core/data/labels.ts";
+import { TreemootError } from "../core/errors.ts";
 import type { LearnerLike } from "../core/learner.ts";
+import type { Panel } from "../core/model.ts";
 import { checkOptions } from "../core/options.ts";
-import type { Panel } from "../core/panel.ts";
-import { meanOverTests, panelTests, type TrialOptions, diagnosticRules } from "./subject.ts";
+import { ABSTAIN } from "../core/voting/ballots.ts";
+import type { AnyCommittee } from "../core/voting/join.ts";
+import { diagnosticRules, meanOverTests, panelTests, type TrialOptions } from "./subject.ts";
 import { pollOn, type RowSource, type TestSet } from "./test-set.ts";
 
 /** Means over all pairs of members. N₁₁, N₀₀, N₁₀ and N₀₁ count the rows by who is right. */

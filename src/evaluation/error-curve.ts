@@ -1,13 +1,13 @@
 import { range } from "../core/arrays.ts";
-import { ABSTAIN, type Ballots } from "../core/ballots.ts";
-import { TreemootError } from "../core/errors.ts";
-import { type Folds, foldsRule } from "../core/folds.ts";
 import { labelledRule } from "../core/data/labelled-rows.ts";
 import type { Label } from "../core/data/labels.ts";
+import { TreemootError } from "../core/errors.ts";
+import { type Folds, foldsRule } from "../core/folds.ts";
 import type { LearnerLike } from "../core/learner.ts";
 import { checkOptions, listOf, wholeNumber } from "../core/options.ts";
+import { ABSTAIN, type Ballots } from "../core/voting/ballots.ts";
+import { RunningCombiner } from "../ensembles/combiners/running-combiner.ts";
 import { Committee } from "../ensembles/committee.ts";
-import { RunningCombiner } from "./running-combiner.ts";
 import { isLearner, modelTests } from "./subject.ts";
 import {
   checkHeldOut,

@@ -1,9 +1,8 @@
-import { toAnswers } from "../core/answers.ts";
+import { toAnswers } from "../core/voting/answers.ts";
 import { moderate } from "../core/arrays.ts";
-import { ABSTAIN, type Ballots } from "../core/ballots.ts";
+import { ABSTAIN, type Ballots } from "../core/voting/ballots.ts";
 import type { Targets } from "../core/data/labels.ts";
-import type { Model } from "../core/model.ts";
-import { Panel } from "../core/panel.ts";
+import type { Model, Panel } from "../core/model.ts";
 import type { Rows } from "../core/data/rows.ts";
 import { BaggedModel, fingerprintOf } from "../ensembles/bagged-model.ts";
 import { drawBag } from "../ensembles/bags.ts";
@@ -32,7 +31,7 @@ export function findOutOfBagView(
   // A stack's final model and boosting's weights have seen every row.
   const isVote = subject instanceof Committee && subject.kind === "committee";
   const panel = isVote ? subject.panel : subject;
-  if (!(panel instanceof Panel)) return undefined;
+  if (!("poll" in panel)) return undefined;
   const inner: OutOfBagView[] = [];
   for (const member of panel.members) {
     const view = findOutOfBagView(member, rows, targets);
@@ -73,7 +72,7 @@ function viewOfMembers(panel: Panel, inner: readonly OutOfBagView[]): OutOfBagVi
       );
       const inputs = { rows: block, schema: panel.schema };
       const weights = moderate(panel.weights);
-      return { rowCount, classCount, weights, boosted: false, keys, answers, inputs };
+      return { rowCount, classCount, weights, keys, answers, inputs };
     },
   };
 }

@@ -1,11 +1,11 @@
 import { moderate, normalizeRows, sum } from "../core/arrays.ts";
-import { ABSTAIN, type Ballots, tallyVotes } from "../core/ballots.ts";
+import { ABSTAIN, type Ballots, tallyVotes } from "../core/voting/ballots.ts";
 import type { Features } from "../core/data/features.ts";
-import type { AnyCommittee } from "../core/join.ts";
+import type { AnyCommittee } from "../core/voting/join.ts";
 import type { Label } from "../core/data/labels.ts";
 import type { LearnerLike } from "../core/learner.ts";
 import { checkOptions } from "../core/options.ts";
-import type { Panel } from "../core/panel.ts";
+import type { Panel } from "../core/model.ts";
 import { varianceOf } from "../core/squares.ts";
 import { meanOverTests, panelTests, type TrialOptions, diagnosticRules } from "./subject.ts";
 import { pollOn, type RowSource, type TestSet } from "./test-set.ts";

@@ -2,25 +2,23 @@
 import { CustomModel } from "../core/adapter.ts";
 import { sum } from "../core/arrays.ts";
 import { checkWeights, Dataset } from "../core/data/dataset.ts";
+import type { Label, Task } from "../core/data/labels.ts";
+import { originalOf, Rows } from "../core/data/rows.ts";
 import { TreemootError } from "../core/errors.ts";
 import { type Folds, foldsRule } from "../core/folds.ts";
-import { type AnyCommittee, toPanel } from "../core/join.ts";
-import type { Label, Task } from "../core/data/labels.ts";
 import type { LearnerLike } from "../core/learner.ts";
-import type { Model, ModelLike } from "../core/model.ts";
+import { Model, type ModelLike, type Panel } from "../core/model.ts";
 import { anySeed, isRecord, oneOf, type Rules } from "../core/options.ts";
-import type { Panel } from "../core/panel.ts";
-import { originalOf, Rows } from "../core/data/rows.ts";
 import { finish } from "../core/training.ts";
-import { Committee } from "../ensembles/committee.ts";
-import { foldRounds, timedFit } from "./rounds.ts";
+import { type AnyCommittee, toPanel } from "../core/voting/join.ts";
 import { type WeightOptions, weightRules } from "./metrics/outcomes.ts";
+import { foldRounds, timedFit } from "./rounds.ts";
 import { adoptLearners } from "./task.ts";
 import {
   adoptModel,
   type Examples,
-  type RowSource,
   requireTestSet,
+  type RowSource,
   type TestSet,
   withClasses,
 } from "./test-set.ts";
@@ -96,7 +94,7 @@ export function* panelTests<T extends Label>(
   }
   checkSetting(owner, subject, setting);
   const panel = classifiersOf(subject);
-  const tried = subject instanceof Committee ? (subject as Committee<T>) : panel;
+  const tried = subject instanceof Model && subject.panel ? (subject as Model<T>) : panel;
   yield { panel, testSet: requireTestSet(owner, tried, setting, setting.on) };
 }
 

@@ -1,16 +1,14 @@
 import { toModel } from "../core/adapter.ts";
-import type { Scores } from "../core/answers.ts";
-import { type Ballots, tallyVotes } from "../core/ballots.ts";
-import { TreemootError } from "../core/errors.ts";
-import { findTrainingRows } from "../core/fingerprint.ts";
 import type { LabelledRows } from "../core/data/labelled-rows.ts";
 import type { Label, Targets } from "../core/data/labels.ts";
-import { type Model, type ModelLike, scoreAll } from "../core/model.ts";
-import { Panel } from "../core/panel.ts";
 import { Rows } from "../core/data/rows.ts";
+import { TreemootError } from "../core/errors.ts";
+import { findTrainingRows } from "../core/fingerprint.ts";
+import { type Model, type ModelLike, type Panel, scoreAll } from "../core/model.ts";
+import type { Scores } from "../core/voting/answers.ts";
+import { type Ballots, type Combine, tallyVotes } from "../core/voting/ballots.ts";
 import { BaggedModel } from "../ensembles/bagged-model.ts";
-import { areCertain } from "../ensembles/combiners/average.ts";
-import type { Combine } from "../ensembles/combiners/combiner.ts";
+import { areCertain } from "../ensembles/combiners/rescale.ts";
 import { Committee } from "../ensembles/committee.ts";
 import { findOutOfBagView, type OutOfBagView } from "./out-of-bag-view.ts";
 import {
@@ -87,7 +85,7 @@ export function checkHeldOut(
   { rows, targets, weights }: TestSet,
   advice: string,
 ): void {
-  const models = subject instanceof Panel ? subject.members : [subject];
+  const models = "poll" in subject ? subject.members : [subject];
   const found = targets && findTrainingRows(models, { rows, targets, weights });
   if (!found) return;
   throw new TreemootError(

@@ -1,7 +1,6 @@
-import type { Source } from "../core/data/features.ts";
-import type { Model } from "../core/model.ts";
 import { Schema } from "../core/data/schema.ts";
-import { Committee } from "../ensembles/committee.ts";
+import type { Source } from "../core/data/source.ts";
+import type { Model } from "../core/model.ts";
 
 /**
  * The model's columns, or where those are unknown or differ among its members, all that X has.
@@ -19,6 +18,6 @@ function readsOnly(model: Model, schema: Schema): boolean {
     model.schema === schema ||
     (model.schema?.width === schema.width &&
       model.columns.every(({ name }, column) => name === schema.columns[column].name));
-  const members: readonly Model[] = model instanceof Committee ? model.members : [];
+  const members: readonly Model[] = model.panel?.members ?? [];
   return isAlike && members.every((member) => readsOnly(member, schema));
 }

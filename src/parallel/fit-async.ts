@@ -1,9 +1,9 @@
 import { learnerRule } from "../core/adapter.ts";
-import { allocatePrivately } from "../core/arrays.ts";
 import { Dataset } from "../core/data/dataset.ts";
-import type { Features } from "../core/data/features.ts";
-import { markTrainingRows } from "../core/fingerprint.ts";
 import type { Label } from "../core/data/labels.ts";
+import { apparentWidth, type Rows } from "../core/data/rows.ts";
+import type { Features } from "../core/data/source.ts";
+import { markTrainingRows } from "../core/fingerprint.ts";
 import {
   type AnyFamily,
   type FitOptions,
@@ -12,36 +12,18 @@ import {
   Learner,
 } from "../core/learner.ts";
 import type { Model } from "../core/model.ts";
-import {
-  checkOptions,
-  checkValue,
-  functionRule,
-  satisfying,
-  wholeNumber,
-} from "../core/options.ts";
-import { apparentWidth, type Rows } from "../core/data/rows.ts";
-import { BaggingRecipe } from "../ensembles/bagging.ts";
-import { BaggedFit } from "./bagged-fit.ts";
-import { encodingsOf, toBlueprint } from "./blueprint.ts";
-import { Crew } from "./crew.ts";
-import { Pacer } from "./pacer.ts";
-import { allocateShared, canShareMemory } from "./platform.ts";
+import { checkOptions, checkValue } from "../core/options.ts";
+import type { Training } from "../core/training.ts";
+import { trainingBlueprint } from "./blueprint.ts";
+import { type AsyncOptions, asyncRules, runAsync } from "./run-async.ts";
 import { copyNumbers, snapshot } from "./snapshot.ts";
+import type { WorkerPool } from "./worker-pool.ts";
 
-export interface FitAsyncOptions extends FitOptions {
-  /** The most threads that train at once; by default, one for each processor. 0 starts no worker. */
-  readonly workers?: number;
-  /** Stops the fit, which then rejects with the signal's reason. */
-  readonly signal?: AbortSignal;
-  /** Gets the fraction done. It rises with every call, and the last is 1. */
-  readonly onProgress?: (fraction: number) => void;
-}
-
-const MOST_WORKERS = 256;
+export interface FitAsyncOptions extends FitOptions, AsyncOptions {}
 
 /**
- * Trains the same model as `learner.fit`, without blocking the calling thread for long. Bagging and
- * forests train on worker threads, if the job is large enough to gain. The inputs may be changed as
+ * Trains the same model as `learner.fit`, without blocking the calling thread for long. The members of
+ * forests, bagging, votes and stacks train on worker threads, if the job is large enough to gain. The inputs may be changed as
  * soon as the call returns its promise.
  *
  * @example
@@ -70,51 +52,37 @@ export async function fitAsync(
   options: FitAsyncOptions = {},
 ): Promise<Model> {
   checkValue("fitAsync: the first argument", learner, learnerRule());
-  const { workers, signal, onProgress, ...fitOptions } = checkOptions("fitAsync", options, {
-    workers: wholeNumber(0, MOST_WORKERS),
-    signal: satisfying("an AbortSignal", (value) => value instanceof AbortSignal),
-    onProgress: functionRule(),
-    ...fitRules(),
-  });
+  const checked = checkOptions("fitAsync", options, { ...asyncRules(), ...fitRules() });
+  if (learner instanceof Learner) {
+    return runAsync(
+      (pool) => startFit(learner, Dataset.from(X, y, learner.task), checked, pool),
+      checked,
+    );
+  }
+  const { signal, onProgress, sampleWeight, seed } = checked;
   signal?.throwIfAborted();
-  const pacer = new Pacer(signal, onProgress);
-  const model = await (learner instanceof Learner
-    ? fitBuiltIn(learner, Dataset.from(X, y, learner.task), { ...fitOptions, workers }, pacer)
-    : learner.fit(X, y, fitOptions));
-  pacer.finish();
+  const model = await learner.fit(X, y, { sampleWeight, seed });
+  onProgress?.(1);
   return model;
 }
 
-async function fitBuiltIn(
+/** Takes what it needs of the caller's arrays at once, and leaves the training for later. */
+function startFit(
   learner: Learner,
   given: Dataset,
-  options: FitAsyncOptions,
-  pacer: Pacer,
-): Promise<Model> {
-  const { name, recipe } = learner;
+  options: FitOptions,
+  pool: WorkerPool | undefined,
+): Training<Model> {
   const whole = learner.wholeSample(given, options);
-  // The outermost combiner takes no part in training, so it may be a user's function.
-  const blueprint = toBlueprint(name, { ...learner.options, combiner: undefined });
-  const encodings = blueprint && encodingsOf(blueprint);
-  if (!blueprint || !(recipe instanceof BaggingRecipe) || options.workers === 0) {
-    const data = snapshot(given, encodings);
-    return markTrainingRows(await pacer.run(learner.train(data, whole)), data, whole);
-  }
-
-  const crew = new Crew(options.workers);
-  try {
-    // Workers that are sure to be needed start now, and load while the rows are encoded.
-    crew.hireFor(recipe.memberCount * leastMilliseconds(given.rows), recipe.memberCount - 1);
-    const allocate = canShareMemory() ? allocateShared : allocatePrivately;
-    const targets = { ...given.targets, values: copyNumbers(given.targets.values, allocate) };
-    const data = snapshot(new Dataset(given.rows, targets, allocate), encodings);
-    const sample = { ...whole, weights: copyNumbers(whole.weights, allocate) };
-    const model = await new BaggedFit({ recipe, blueprint, data, sample, pacer, crew }).run();
-    Object.freeze(model);
-    return markTrainingRows(model, data, sample);
-  } finally {
-    await crew.stop();
-  }
+  const { fitCount = 1 } = learner.recipe;
+  const isShared = pool !== undefined && fitCount > 1 && !!trainingBlueprint(learner);
+  // Workers that are sure to be needed start now, and load while the rows are encoded.
+  if (isShared) pool.hireFor(fitCount * leastMilliseconds(given.rows), fitCount - 1);
+  const data = snapshot(given, [learner], isShared);
+  const sample = { ...whole, weights: copyNumbers(whole.weights, data.allocate) };
+  return (function* () {
+    return markTrainingRows(yield* learner.train(data, sample), data, sample);
+  })();
 }
 
 /** About the least that any member takes: a stump reads √columns cells of a row, at 10 ns each. */

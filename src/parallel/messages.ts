@@ -1,18 +1,27 @@
-import type { Job } from "./job.ts";
-import type { Parcel } from "./parcel.ts";
+import type { Sample } from "../core/learner.ts";
+import type { Blueprint } from "./blueprint.ts";
+import type { PostedData } from "./posted-data.ts";
+import type { PostedModel } from "./posted-model.ts";
 
-/** To a worker: the job, once, and then runs of members to train. */
-export type Order =
-  | { readonly kind: "job"; readonly job: Job }
-  | { readonly kind: "train"; readonly first: number; readonly count: number };
+export interface PostedFit {
+  /** Left out where they are those of the fit before. */
+  readonly setup?: { readonly blueprint: Blueprint; readonly sample: Sample };
+  readonly member?: number;
+}
 
-/** From a worker. It is ready when its script has loaded, and answers each run once. */
+/** To a worker: a run of fits, with their data if it has other data or none. */
+export interface Order {
+  readonly data?: PostedData;
+  readonly fits: readonly PostedFit[];
+}
+
+export interface FitResult {
+  readonly model: PostedModel;
+  readonly seconds: number;
+}
+
+/** From a worker. It is ready when its script has loaded, and answers each order once. */
 export type Report =
   | { readonly kind: "ready" }
-  | {
-      readonly kind: "trained";
-      readonly first: number;
-      readonly parcels: readonly Parcel[];
-      readonly milliseconds: number;
-    }
-  | { readonly kind: "refused"; readonly message: string };
+  /** `null` stands for a fit that threw. */
+  | { readonly kind: "trained"; readonly results: readonly (FitResult | null)[] };

@@ -1,17 +1,22 @@
+import type { Batch } from "../core/batch.ts";
 import type { Training } from "../core/training.ts";
+import { BatchRun } from "./batch-run.ts";
 import { nextTurn } from "./platform.ts";
+import type { WorkerPool } from "./worker-pool.ts";
 
 /** The calling thread trains for about this long before it lets other work run. */
 const SLICE_MILLISECONDS = 10;
 
-/** Paces one fit on the calling thread: it pauses, reports progress and notices an abort. */
+/** Runs one job on the calling thread: it pauses, reports progress, notices an abort, and shares out batches. */
 export class Pacer {
   readonly signal: AbortSignal | undefined;
   readonly #onProgress: ((fraction: number) => void) | undefined;
+  readonly #pool: WorkerPool | undefined;
   #reported = 0;
   #sliceStart = performance.now();
 
-  constructor(signal?: AbortSignal, onProgress?: (fraction: number) => void) {
+  constructor(signal?: AbortSignal, onProgress?: (fraction: number) => void, pool?: WorkerPool) {
+    this.#pool = pool;
     this.signal = signal;
     this.#onProgress = onProgress;
   }
@@ -33,9 +38,13 @@ export class Pacer {
   ): Promise<Result> {
     for (;;) {
       await this.pauseIfDue();
-      const step = training.next();
-      if (step.done) return step.value;
-      onStep(step.value);
+      const { done, value } = training.next();
+      if (done) return value;
+      if (typeof value === "number") onStep(value);
+      else if (this.#pool) {
+        const report = (fraction: number): void => onStep(value.toProgress(fraction));
+        await new BatchRun(value as Batch, this, this.#pool, report).run();
+      }
     }
   }
 

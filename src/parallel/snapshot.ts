@@ -1,13 +1,29 @@
-import type { Allocate } from "../core/arrays.ts";
+import { type Allocate, allocatePrivately } from "../core/arrays.ts";
 import { Dataset } from "../core/data/dataset.ts";
 import type { CategoricalColumns } from "../core/data/infer-schema.ts";
+import type { Label } from "../core/data/labels.ts";
 import { Rows } from "../core/data/rows.ts";
+import type { Learner } from "../core/learner.ts";
+import { encodingsOf, trainingBlueprint } from "./blueprint.ts";
+import { allocateShared, canShareMemory } from "./platform.ts";
 
 /**
- * `data`, cut loose from the caller's arrays, which may change while the fit is paused. Built-in
- * learners need only their `encodings`. Without that list, the rows themselves are copied.
+ * `given`, cut loose from the caller's arrays, which may change while the job is paused. Built-in
+ * `learners` need only their encodings; for any other, the rows themselves are copied. With `isShared`
+ * the result is in memory that workers can read, where the platform has such memory.
  */
-export function snapshot(data: Dataset, encodings: CategoricalColumns[] | undefined): Dataset {
+export function snapshot<T extends Label>(
+  given: Dataset<T>,
+  learners: readonly Learner[],
+  isShared: boolean,
+): Dataset<T> {
+  const blueprints = learners.map(trainingBlueprint);
+  const encodings = blueprints.every((blueprint) => !!blueprint)
+    ? blueprints.flatMap(encodingsOf)
+    : undefined;
+  const allocate = isShared && canShareMemory() ? allocateShared : allocatePrivately;
+  const targets = { ...given.targets, values: copyNumbers(given.targets.values, allocate) };
+  const data = new Dataset(given.rows, targets, allocate);
   const { source } = data.rows;
   const isUsedInPlace = (categorical: CategoricalColumns): boolean => {
     const { values } = data.table(categorical);

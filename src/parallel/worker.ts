@@ -1,35 +1,36 @@
 // The entry point of a worker thread, in Node and in browsers.
-import { TreemootError } from "../core/errors.ts";
+import { type Fit, trainFit } from "../core/batch.ts";
+import type { Dataset } from "../core/data/dataset.ts";
 import { finish } from "../core/training.ts";
-import type { BaggingPlan } from "../ensembles/bagging.ts";
-import { planJob } from "./job.ts";
-import type { Order, Report } from "./messages.ts";
-import { wrap } from "./parcel.ts";
+import { fromBlueprint } from "./blueprint.ts";
+import type { FitResult, Order, PostedFit, Report } from "./messages.ts";
 import { nodeModule } from "./platform.ts";
+import { receiveData } from "./posted-data.ts";
+import { postModel } from "./posted-model.ts";
 
 interface Port {
   postMessage(report: Report): void;
   addEventListener(type: "message", listener: (event: { data: Order }) => void): void;
 }
 
-function train(plan: BaggingPlan, first: number, count: number): Report {
+let data: Dataset;
+let fit: Fit;
+
+function train({ setup, member }: PostedFit): FitResult | null {
+  if (setup) fit = { learner: fromBlueprint(setup.blueprint), sample: setup.sample };
   const start = performance.now();
   try {
-    const parcels = Array.from({ length: count }, (_, offset) =>
-      wrap(finish(plan.trainMember(first + offset))),
-    );
-    return { kind: "trained", first, parcels, milliseconds: performance.now() - start };
-  } catch (error) {
-    // Posting an error would lose its class.
-    if (error instanceof TreemootError) return { kind: "refused", message: error.message };
-    throw error;
+    const model = postModel(finish(trainFit(data, { ...fit, member })), data);
+    return { model, seconds: (performance.now() - start) / 1000 };
+  } catch {
+    // Posting an error would lose its class and fields. The calling thread meets it for itself.
+    return null;
   }
 }
 
 const port = (nodeModule("node:worker_threads")?.parentPort ?? globalThis) as unknown as Port;
-let plan: BaggingPlan;
 port.addEventListener("message", ({ data: order }) => {
-  if (order.kind === "job") plan = planJob(order.job);
-  else port.postMessage(train(plan, order.first, order.count));
+  if (order.data) data = receiveData(order.data);
+  port.postMessage({ kind: "trained", results: order.fits.map(train) });
 });
 port.postMessage({ kind: "ready" });

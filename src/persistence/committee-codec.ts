@@ -1,18 +1,18 @@
 import { checkPart } from "../base-learners/check-parts.ts";
-import { panelOf } from "../core/ask-members.ts";
 import { checkWeights, remember } from "../core/data/dataset.ts";
-import { TreemootError } from "../core/errors.ts";
 import type { Label } from "../core/data/labels.ts";
-import type { Model, ModelParts } from "../core/model.ts";
-import type { Panel } from "../core/panel.ts";
+import { TreemootError } from "../core/errors.ts";
+import type { Model, ModelParts, Panel } from "../core/model.ts";
+import { panelOf } from "../core/voting/panel.ts";
 import type { Combiner } from "../ensembles/combiners/combiner.ts";
-import { reviveCombiner } from "../ensembles/combiners/revive.ts";
 import { Committee } from "../ensembles/committee.ts";
+import { Ensemble } from "../ensembles/ensemble.ts";
 import type { ModelReader } from "./model-reader.ts";
 import type { ModelWriter } from "./model-writer.ts";
 
+/** A stack has no combiner, but the format keeps a place for one. */
 export function writeCommittee(
-  { combiner, members, weights }: Committee,
+  { combiner = "average", members, weights }: Ensemble & { readonly combiner?: Combiner },
   writer: ModelWriter,
 ): void {
   const { body, functions } = writer;
@@ -45,7 +45,7 @@ export function readShared({ classes }: ModelParts<Label>, reader: ModelReader):
 /** A number stands for a user's function. A committee checks any other combiner itself. */
 function readCombiner(reader: ModelReader): Combiner {
   const stored = reader.value();
-  if (typeof stored !== "number") return reviveCombiner(stored);
+  if (typeof stored !== "number") return stored as Combiner;
   checkPart("combiners", Number.isInteger(stored) && stored >= 0);
   const { combiners = [] } = reader.supplies;
   if (stored < combiners.length) return combiners[stored] as Combiner;

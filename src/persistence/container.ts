@@ -85,3 +85,12 @@ function toBytes(file: unknown): Uint8Array {
     `A stored model must be a Uint8Array or an ArrayBuffer; got ${show(file)}.`,
   );
 }
+
+const DEEPEST_NESTING = 100;
+
+export function checkModelDepth(depth: number): void {
+  if (depth <= DEEPEST_NESTING) return;
+  throw new TreemootError(
+    `The model nests models more than ${DEEPEST_NESTING} deep, which is the limit for a file.`,
+  );
+}

@@ -57,7 +57,7 @@ export function deserialize(
     combiners: listOf(functionRule()),
     loadModel: functionRule(),
   });
-  const model = new ModelReader(unseal(bytes), supplies).model();
+  const model = new ModelReader(modelKinds(), unseal(bytes), supplies).model();
   if (kind !== undefined && model.kind !== kind) {
     throw new TreemootError(
       `deserialize: kind is ${show(kind)}, but the model's is ${show(model.kind)}.`,

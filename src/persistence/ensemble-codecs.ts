@@ -1,5 +1,4 @@
 import { areNumbers, checkPart } from "../base-learners/check-parts.ts";
-import { panelOf } from "../core/ask-members.ts";
 import { MAX_CELLS } from "../core/data/infer-schema.ts";
 import type { Label } from "../core/data/labels.ts";
 import type { ModelParts } from "../core/model.ts";
@@ -44,22 +43,25 @@ export function writeBoosting(model: BoostedModel, writer: ModelWriter): void {
   const { body } = writer;
   body.doubles(model.errors);
   body.count(STOP_REASONS.indexOf(model.stopReason));
-  body.rising(model.panel.absentClasses);
+  body.rising(model.absentClasses);
 }
 
 export function readBoosting(parts: ModelParts<Label>, reader: ModelReader): BoostedModel {
-  const [{ members, weights }, combiner] = readShared(parts, reader);
+  const [panel, combiner] = readShared(parts, reader);
   const { body } = reader;
   const errors = body.doubles();
   // Rounding can lift a sum of shares a little above 1.
   const isError = (error: number): boolean => error >= 0 && error < 1 + 1e-6;
-  checkPart("errors", areNumbers(errors, members.length, isError));
+  checkPart("errors", areNumbers(errors, panel.members.length, isError));
   const stopReason = body.choice("stop reason", STOP_REASONS);
   const { classes } = parts;
   const absentClasses = body.rising("absent classes", classes.length);
   checkPart("absent classes", absentClasses.length < (classes.length || 1));
-  const panel = panelOf(members, weights, { boosted: true, classes, absentClasses });
-  return new BoostedModel(panel, combiner, { errors: Array.from(errors), stopReason });
+  return new BoostedModel(panel, combiner, {
+    errors: Array.from(errors),
+    stopReason,
+    absentClasses,
+  });
 }
 
 export function writeStacking(model: StackedModel, writer: ModelWriter): void {

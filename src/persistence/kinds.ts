@@ -1,11 +1,11 @@
-import { TreemootError } from "../core/errors.ts";
 import type { Label } from "../core/data/labels.ts";
-import type { Model, ModelParts } from "../core/model.ts";
+import type { Model } from "../core/model.ts";
 import type { BaggedModel } from "../ensembles/bagged-model.ts";
 import type { BoostedModel } from "../ensembles/boosting/boosted-model.ts";
 import type { Committee } from "../ensembles/committee.ts";
 import type { Stack } from "../ensembles/stacking/stacked-model.ts";
 import type { Tree } from "../trees/model/tree.ts";
+import type { Codec } from "./codec.ts";
 import { readCommittee, writeCommittee } from "./committee-codec.ts";
 import { readCustom, writeCustom } from "./custom-codec.ts";
 import {
@@ -16,8 +16,6 @@ import {
   writeBoosting,
   writeStacking,
 } from "./ensemble-codecs.ts";
-import type { ModelReader } from "./model-reader.ts";
-import type { ModelWriter } from "./model-writer.ts";
 import { linearCodec, naiveBayesCodec, neighborsCodec } from "./parts-codec.ts";
 import { readTree, writeTree } from "./tree-codec.ts";
 
@@ -35,13 +33,6 @@ export interface ModelKinds<T extends Label = Label> {
   custom: Model<T>;
 }
 
-/** Stores what one kind of model has besides its classes and columns. */
-export interface Codec {
-  write(model: Model, writer: ModelWriter): void;
-  /** Checks all that it reads. */
-  read(parts: ModelParts<Label>, reader: ModelReader): Model;
-}
-
 /** Every kind of model. Its position is its code in files, so new kinds go at the end. */
 export function modelKinds(): readonly (Codec & { readonly name: keyof ModelKinds })[] {
   return [
@@ -56,13 +47,4 @@ export function modelKinds(): readonly (Codec & { readonly name: keyof ModelKind
     { name: "ridgeRegression", ...linearCodec() },
     { name: "custom", write: writeCustom, read: readCustom },
   ];
-}
-
-const DEEPEST_NESTING = 100;
-
-export function checkModelDepth(depth: number): void {
-  if (depth <= DEEPEST_NESTING) return;
-  throw new TreemootError(
-    `The model nests models more than ${DEEPEST_NESTING} deep, which is the limit for a file.`,
-  );
 }

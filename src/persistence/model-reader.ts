@@ -1,15 +1,21 @@
 import { checkPart } from "../base-learners/check-parts.ts";
 import { remember } from "../core/data/dataset.ts";
+import type { Label } from "../core/data/labels.ts";
+import type { Schema } from "../core/data/schema.ts";
 import { TreemootError } from "../core/errors.ts";
 import { fingerprints } from "../core/fingerprint.ts";
-import type { Model, ModelLike } from "../core/model.ts";
-import type { Schema } from "../core/data/schema.ts";
+import type { Model, ModelLike, ModelParts } from "../core/model.ts";
 import { TreeBuilder } from "../trees/model/builder.ts";
 import type { Standardization } from "../trees/model/combination.ts";
 import { ByteReader } from "./byte-reader.ts";
-import type { Contents } from "./container.ts";
+import { checkModelDepth, type Contents } from "./container.ts";
 import { type Header, parseHeader, restoreScaling, restoreSchema, storeSchema } from "./header.ts";
-import { checkModelDepth, modelKinds } from "./kinds.ts";
+
+export interface KindReader {
+  readonly name: string;
+  /** Checks all that it reads. */
+  read(parts: ModelParts<Label>, reader: ModelReader): Model;
+}
 
 /** What a file cannot hold, and so its loader supplies. */
 export interface Supplies {
@@ -35,10 +41,15 @@ export class ModelReader {
   readonly #scalings = new Map<Schema, Map<number, Standardization>>();
   readonly #builders = new Map<number, TreeBuilder>();
   #visitsLeft: number;
-  readonly #kinds = modelKinds();
+  readonly #kinds: readonly KindReader[];
   #depth = 0;
 
-  constructor({ header, body, version }: Contents, supplies: Supplies) {
+  constructor(
+    kinds: readonly KindReader[],
+    { header, body, version }: Contents,
+    supplies: Supplies,
+  ) {
+    this.#kinds = kinds;
     this.body = new ByteReader(body);
     this.supplies = supplies;
     this.isFormat1 = version === 1;

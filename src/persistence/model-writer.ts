@@ -4,13 +4,17 @@ import { fingerprints } from "../core/fingerprint.ts";
 import type { Model, ModelLike } from "../core/model.ts";
 import type { Standardization } from "../trees/model/combination.ts";
 import { ByteWriter } from "./byte-writer.ts";
-import type { Contents } from "./container.ts";
+import { checkModelDepth, type Contents } from "./container.ts";
 import { storeScaling, storeSchema } from "./header.ts";
 import { toJson } from "./json.ts";
-import { checkModelDepth, modelKinds } from "./kinds.ts";
+
+export interface KindWriter {
+  readonly name: string;
+  write(model: Model, writer: ModelWriter): void;
+}
 
 /** One list in the header. Equal items share a place, whether or not they are one object. */
-class Pool {
+class HeaderList {
   readonly #byText = new Map<string, number>();
   readonly #byObject = new Map<unknown, number>();
 
@@ -33,15 +37,16 @@ export class ModelWriter {
   readonly saveModel: ((model: ModelLike) => unknown) | undefined;
   /** The classes and columns of every model written, added up. */
   references = 0;
-  readonly #classes = new Pool();
-  readonly #schemas = new Pool();
-  readonly #scalings = new Pool();
-  readonly #values = new Pool();
-  readonly #fingerprints = new Pool();
-  readonly #kinds = modelKinds();
+  readonly #classes = new HeaderList();
+  readonly #schemas = new HeaderList();
+  readonly #scalings = new HeaderList();
+  readonly #values = new HeaderList();
+  readonly #fingerprints = new HeaderList();
+  readonly #kinds: readonly KindWriter[];
   #depth = 0;
 
-  constructor(saveModel?: (model: ModelLike) => unknown) {
+  constructor(kinds: readonly KindWriter[], saveModel?: (model: ModelLike) => unknown) {
+    this.#kinds = kinds;
     this.saveModel = saveModel;
   }
 

@@ -3,20 +3,20 @@ import { checkLinearParts, LinearModel } from "../base-learners/linear/model.ts"
 import { checkNeighborsParts, NeighborsModel } from "../base-learners/neighbors/model.ts";
 import type { Label } from "../core/data/labels.ts";
 import type { Model, ModelParts } from "../core/model.ts";
-import type { Codec } from "./kinds.ts";
+import type { Codec } from "./codec.ts";
 
 type Encoding = "count" | "flag" | "indices" | "doubles";
 
 /** How each part of a model is encoded, in the order of the file. */
-type Layout<Parts> = Record<Exclude<keyof Parts, keyof ModelParts<Label>>, Encoding>;
+type Encodings<Parts> = Record<Exclude<keyof Parts, keyof ModelParts<Label>>, Encoding>;
 
 /** The codec for a model that is no more than a record of numbers and arrays. */
 function partsCodec<Parts extends ModelParts<Label>>(
   Kind: new (parts: Parts) => Model & { readonly parts: Parts },
   check: (parts: Parts) => void,
-  layout: Layout<NoInfer<Parts>>,
+  encodings: Encodings<NoInfer<Parts>>,
 ): Codec {
-  const fields = Object.entries(layout) as [keyof Parts, Encoding][];
+  const fields = Object.entries(encodings) as [keyof Parts, Encoding][];
   return {
     write({ parts }: InstanceType<typeof Kind>, { body }) {
       for (const [name, encoding] of fields) body[encoding](parts[name] as never);

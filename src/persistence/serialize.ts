@@ -2,6 +2,7 @@ import { toModel } from "../core/adapter.ts";
 import type { ModelLike } from "../core/model.ts";
 import { checkOptions, functionRule, satisfying } from "../core/options.ts";
 import { seal } from "./container.ts";
+import { modelKinds } from "./kinds.ts";
 import { FREE_VISITS, ModelReader } from "./model-reader.ts";
 import { ModelWriter } from "./model-writer.ts";
 
@@ -29,13 +30,16 @@ export function serialize(
     metadata: satisfying("JSON data", () => true),
     saveModel: functionRule(),
   });
-  const writer = new ModelWriter(saveModel);
+  const writer = new ModelWriter(modelKinds(), saveModel);
   writer.model(toModel(model, "serialize: the first argument"));
   const contents = writer.finish(metadata);
   if (writer.references * MOST_VISITS_PER_REFERENCE > FREE_VISITS) {
     // Only the reader can tell whether it would refuse so large a model. It needs no user's code.
     const combiners = [...writer.functions.keys()];
-    new ModelReader(contents, { combiners, loadModel: () => ({ predict: () => [] }) }).model();
+    new ModelReader(modelKinds(), contents, {
+      combiners,
+      loadModel: () => ({ predict: () => [] }),
+    }).model();
   }
   return seal(contents);
 }

@@ -1,5 +1,5 @@
 import type { Features } from "../core/data/features.ts";
-import { type AnyCommittee, toPanel } from "../core/join.ts";
+import { type AnyCommittee, toPanel } from "../core/voting/join.ts";
 import type { Label } from "../core/data/labels.ts";
 import { oneOf } from "../core/options.ts";
 import * as measures from "../disagreement/measures.ts";

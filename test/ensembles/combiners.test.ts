@@ -1,10 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { toAnswers } from "../../src/core/answers.ts";
+import { toAnswers } from "../../src/core/voting/answers.ts";
 import { moderate } from "../../src/core/arrays.ts";
-import { ABSTAIN } from "../../src/core/ballots.ts";
+import { ABSTAIN } from "../../src/core/voting/ballots.ts";
 import { combinerName, resolveCombiner } from "../../src/ensembles/combiners/combiner.ts";
-import { reviveCombiner } from "../../src/ensembles/combiners/revive.ts";
 import {
   classThresholds,
   committee,
@@ -284,7 +283,7 @@ describe("ties and thresholds", () => {
       sumThreshold({ positive: "__proto__", threshold: 0.1, of: "probabilities" }),
     ]) {
       expect(Object.isFrozen(made)).toBe(true);
-      const combiner = reviveCombiner(JSON.parse(JSON.stringify(made)));
+      const combiner = JSON.parse(JSON.stringify(made));
       expect(committee(models, { combiner }).predict(ROW)).toEqual(["__proto__"]);
     }
   });

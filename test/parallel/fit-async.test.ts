@@ -14,10 +14,13 @@ let jobs: any[];
 
 function watch(worker) {
   workers.push(worker);
-  worker.on("message", ({ parcels }) => (membersFromWorkers += parcels?.length ?? 0));
+  worker.on(
+    "message",
+    ({ results }) => (membersFromWorkers += results?.filter(Boolean).length ?? 0),
+  );
   const post = worker.postMessage.bind(worker);
   worker.postMessage = (order) => {
-    if (order.job) jobs.push(order.job);
+    if (order.data) jobs.push({ ...order.data, ...order.fits[0].setup });
     post(order);
   };
 }
@@ -104,6 +107,34 @@ describe("on workers", () => {
     expect(new Set(model.members.map((member) => member.schema)).size).toBe(1);
     expect([model, ...model.members].every(Object.isFrozen)).toBe(true);
     expectSteadyProgress(seen);
+  });
+
+  const boosted = moot.adaBoostClassifier({ nEstimators: 20 });
+  const coder = moot.decisionTreeClassifier({ categorical: [4] });
+  test.each([
+    ["a vote", moot.votingClassifier({ estimators: [boosted, coder, boosted, forest, coder] })],
+    ["a vote of one forest", moot.votingClassifier({ estimators: [forest] })],
+    ["a stack", moot.stackingClassifier({ estimators: [boosted, coder, forest] })],
+  ])("%s gives the bytes that fit gives", async (_, learner: any) => {
+    const seen: number[] = [];
+    const model = await fitAsync(
+      learner,
+      coded,
+      labels,
+      onWorkers(2, (done) => seen.push(done)),
+    );
+    expect(serialize(model)).toEqual(serialize(learner.fit(coded, labels)));
+    expect(membersFromWorkers).toBeGreaterThan(0);
+    expectSteadyProgress(seen);
+  });
+
+  test("a fit that fails on a worker rejects with its own error", async () => {
+    const broken = moot.decisionTreeClassifier({ classWeight: { unknown: 2 } });
+    const learner = moot.votingClassifier({ estimators: [boosted, broken] });
+    const fitting = fitAsync(learner, X, labels, onWorkers(1));
+    await expect(fitting).rejects.toBeInstanceOf(moot.TreemootError);
+    await expect(fitting).rejects.toThrow(/classWeight names "unknown"/);
+    expect(jobs).toHaveLength(1);
   });
 
   test.each([true, false])(
@@ -203,7 +234,7 @@ describe("on the calling thread", () => {
   test.each([
     ["workers: 0", forest, 0],
     ["AdaBoost", moot.adaBoostClassifier({ nEstimators: 10 }), 2],
-    ["stacking", moot.stackingClassifier({ estimators: [moot.naiveBayesClassifier()] }), 2],
+    ["stacking", moot.stackingClassifier({ estimators: [moot.naiveBayesClassifier()] }), 0],
     ["a user's learner", moot.baggingClassifier({ estimator: usersLearner, nEstimators: 5 }), 2],
   ])("%s: progress, abort, and safety from later changes", async (_, learner: any, count) => {
     hurryClock();

@@ -1,4 +1,4 @@
-import type { Scores } from "../../core/answers.ts";
+import type { Scores } from "../../core/voting/answers.ts";
 import { sum } from "../../core/arrays.ts";
 import type { Label } from "../../core/data/labels.ts";
 import { Model } from "../../core/model.ts";

@@ -1,4 +1,4 @@
-import { NO_INDICES, type Scores } from "../../core/answers.ts";
+import { NO_INDICES, type Scores } from "../../core/voting/answers.ts";
 import { argmaxRows } from "../../core/arrays.ts";
 import type { Features } from "../../core/data/features.ts";
 import type { Label } from "../../core/data/labels.ts";

@@ -1,4 +1,4 @@
-import { NO_INDICES, type Scores } from "../../core/answers.ts";
+import { NO_INDICES, type Scores } from "../../core/voting/answers.ts";
 import { argmaxRows, normalizeRows } from "../../core/arrays.ts";
 import type { Label } from "../../core/data/labels.ts";
 import { Model } from "../../core/model.ts";

@@ -1,5 +1,5 @@
 import { positiveIndices } from "../../core/arrays.ts";
-import { panelOf } from "../../core/ask-members.ts";
+import { panelOf } from "../../core/voting/panel.ts";
 import type { Dataset } from "../../core/data/dataset.ts";
 import { TreemootError } from "../../core/errors.ts";
 import type { Learner, Sample } from "../../core/learner.ts";
@@ -109,9 +109,10 @@ export class Booster {
     const panel = panelOf(
       rounds.map(({ member }) => member),
       Float64Array.from(rounds, ({ say }) => say),
-      { boosted: true, classes: this.#data.targets.classes, absentClasses: this.#absentClasses },
+      this.#data.targets,
     );
     const errors = rounds.map(({ error }) => error);
-    return new BoostedModel(panel, this.#combiner, { errors, stopReason });
+    const absentClasses = this.#absentClasses;
+    return new BoostedModel(panel, this.#combiner, { errors, stopReason, absentClasses });
   }
 }

@@ -1,5 +1,5 @@
-import type { Answers } from "../../core/answers.ts";
-import { askMember } from "../../core/ask-members.ts";
+import type { Answers } from "../../core/voting/answers.ts";
+import { askMember } from "../../core/voting/ask-members.ts";
 import type { Dataset } from "../../core/data/dataset.ts";
 import type { Targets } from "../../core/data/labels.ts";
 import type { Model } from "../../core/model.ts";

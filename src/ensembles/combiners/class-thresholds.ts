@@ -1,4 +1,9 @@
-import { type Ballots, meanProbabilities, tallyVotes } from "../../core/ballots.ts";
+import {
+  type Ballots,
+  type Combine,
+  meanProbabilities,
+  tallyVotes,
+} from "../../core/voting/ballots.ts";
 import { show, showList, TreemootError } from "../../core/errors.ts";
 import { isLabel, type Label, positionsOf } from "../../core/data/labels.ts";
 import {
@@ -12,9 +17,7 @@ import {
   type Rule,
   satisfying,
 } from "../../core/options.ts";
-import { type Combine, type Combiner, NAMED, type NamedCombiner } from "./combiner.ts";
-import { type MadeCombiner, makeCombiner, rounded } from "./made.ts";
-import { softmaxOfSays } from "./majority.ts";
+import { NAMED, type NamedCombiner } from "./named.ts";
 import { electLargest } from "./ties.ts";
 
 export interface ClassThresholdsOptions {
@@ -25,7 +28,7 @@ export interface ClassThresholdsOptions {
   readonly of?: NamedCombiner;
 }
 
-export interface ClassThresholds extends MadeCombiner {
+export interface ClassThresholds {
   readonly kind: "classThresholds";
   /** The class of each threshold; `null` where they follow the order of the model's `classes`. */
   readonly labels: readonly Label[] | null;
@@ -75,35 +78,22 @@ export function classThresholdsFrom(given: object): ClassThresholds {
     "labels",
     "thresholds",
   ]);
-  return makeCombiner<ClassThresholds>(
-    { kind: "classThresholds", ...settings },
-    `thresholds ${showList(settings.thresholds.map(rounded))}`,
-    (classes) => resolve(settings, classes),
-  );
+  return Object.freeze({ kind: "classThresholds", ...settings });
 }
 
 function sourceRule(): Rule {
-  return oneOf(["majority", "average", "mean", "product", "min", "max", "median"]);
-}
-
-/** Whether `combiner` only decides on probabilities, and leaves them as they are. */
-export function movesThresholds(combiner: Combiner): boolean {
-  if (typeof combiner !== "object") return false;
-  return (
-    combiner?.kind === "classThresholds" ||
-    (combiner?.kind === "sumThreshold" && combiner.of === "probabilities")
-  );
+  return oneOf(Object.keys(NAMED));
 }
 
 /** Rows × classes: what `classThresholds` divides. */
 export function probabilitiesOf(ballots: Ballots, of: NamedCombiner | undefined): Float64Array {
-  const { boosted, weights } = ballots;
+  const { link, weights } = ballots;
   // A lone model has nothing to merge, and keeps its own probabilities.
-  if (of && (boosted || weights.length > 1)) return NAMED[of](ballots).values;
-  return boosted ? softmaxOfSays(tallyVotes(ballots), ballots) : meanProbabilities(ballots);
+  if (of && (link || weights.length > 1)) return NAMED[of](ballots).values;
+  return link ? link.probabilities(tallyVotes(ballots)) : meanProbabilities(ballots);
 }
 
-function resolve(rule: Settings, classes: readonly Label[]): Combine {
+export function resolveClassThresholds(rule: Settings, classes: readonly Label[]): Combine {
   const divisors = inClassOrder(rule, classes);
   return (ballots) => {
     const values = probabilitiesOf(ballots, rule.of);

@@ -1,10 +1,9 @@
-import { NO_INDICES, toScores } from "../../core/answers.ts";
+import { NO_INDICES, toScores } from "../../core/voting/answers.ts";
 import { normalizeRows } from "../../core/arrays.ts";
-import { ABSTAIN, type Ballots } from "../../core/ballots.ts";
+import { ABSTAIN, type Ballots, type Combine } from "../../core/voting/ballots.ts";
 import { show, showList, TreemootError } from "../../core/errors.ts";
 import { type Label, positionsOf } from "../../core/data/labels.ts";
 import { isList } from "../../core/options.ts";
-import type { Combine } from "./combiner.ts";
 import { electLargest } from "./ties.ts";
 
 /** What else a user's combiner may read about one row. */

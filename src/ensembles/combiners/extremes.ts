@@ -1,6 +1,7 @@
-import { NO_INDICES, type Scores } from "../../core/answers.ts";
-import { ABSTAIN, type Ballots, tallyVotes } from "../../core/ballots.ts";
-import { areCertain, average, rescaleOrAverage } from "./average.ts";
+import { NO_INDICES, type Scores } from "../../core/voting/answers.ts";
+import { ABSTAIN, type Ballots, tallyVotes } from "../../core/voting/ballots.ts";
+import { average } from "./average.ts";
+import { areCertain, rescaleOrAverage } from "./rescale.ts";
 
 /** The smallest probability that any member gives each class, or the smallest prediction. */
 export function minimum(ballots: Ballots): Scores {

@@ -1,7 +1,7 @@
-import { NO_INDICES, type Scores } from "../../core/answers.ts";
+import { NO_INDICES, type Scores } from "../../core/voting/answers.ts";
 import { normalizeRows } from "../../core/arrays.ts";
-import { ABSTAIN, type Ballots, tallyVotes } from "../../core/ballots.ts";
-import { areCertain, rescaleOrAverage } from "./average.ts";
+import { ABSTAIN, type Ballots, tallyVotes } from "../../core/voting/ballots.ts";
+import { areCertain, rescaleOrAverage } from "./rescale.ts";
 import { surveyBackers } from "./extremes.ts";
 import { slackOf } from "./ties.ts";
 import { weightedMedian } from "./weighted-median.ts";

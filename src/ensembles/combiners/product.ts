@@ -1,8 +1,9 @@
-import type { Answers, Scores } from "../../core/answers.ts";
+import type { Answers, Scores } from "../../core/voting/answers.ts";
 import { softmaxRows } from "../../core/arrays.ts";
-import { ABSTAIN, type Ballots } from "../../core/ballots.ts";
+import { ABSTAIN, type Ballots } from "../../core/voting/ballots.ts";
 import { remember } from "../../core/data/dataset.ts";
-import { areCertain, average, rescaleOrAverage } from "./average.ts";
+import { average } from "./average.ts";
+import { areCertain, rescaleOrAverage } from "./rescale.ts";
 import { electLargest } from "./ties.ts";
 
 /** A tree gives the same answers for every block, so their logarithms are taken once. */

@@ -1,11 +1,9 @@
 import { normalizeRows } from "../../core/arrays.ts";
-import { meanProbabilities, tallyVotes } from "../../core/ballots.ts";
+import { type Combine, meanProbabilities, tallyVotes } from "../../core/voting/ballots.ts";
 import { show, showList, TreemootError } from "../../core/errors.ts";
 import { isLabel, type Label } from "../../core/data/labels.ts";
 import { checkOptions, numberWhere, oneOf, type Rules, satisfying } from "../../core/options.ts";
-import type { Combine } from "./combiner.ts";
-import { type MadeCombiner, makeCombiner, rounded } from "./made.ts";
-import { elect, slackOf } from "./ties.ts";
+import { beats, elect, slackOf } from "./ties.ts";
 
 export interface SumThresholdOptions {
   /** The class that wins above the threshold. */
@@ -16,7 +14,7 @@ export interface SumThresholdOptions {
   readonly of?: "votes" | "probabilities";
 }
 
-export interface SumThreshold extends Required<SumThresholdOptions>, MadeCombiner {
+export interface SumThreshold extends Required<SumThresholdOptions> {
   readonly kind: "sumThreshold";
 }
 
@@ -37,14 +35,10 @@ function sumThresholdRules(): Rules<SumThresholdOptions> {
  */
 export function sumThreshold(options: SumThresholdOptions): SumThreshold {
   const checked = checkOptions("sumThreshold", options, sumThresholdRules(), ["positive"]);
-  const rule = { threshold: 0.5, of: "votes" as const, ...checked };
-  const title = `${rule.of} for ${rule.positive} > ${rounded(rule.threshold)}`;
-  return makeCombiner<SumThreshold>({ kind: "sumThreshold", ...rule }, title, (classes) =>
-    resolve(rule, classes),
-  );
+  return Object.freeze({ kind: "sumThreshold", threshold: 0.5, of: "votes", ...checked });
 }
 
-function resolve(rule: Required<SumThresholdOptions>, classes: readonly Label[]): Combine {
+export function resolveSumThreshold(rule: SumThreshold, classes: readonly Label[]): Combine {
   const { positive, threshold, of } = rule;
   const position = classes.indexOf(positive);
   if (position < 0) {
@@ -56,11 +50,11 @@ function resolve(rule: Required<SumThresholdOptions>, classes: readonly Label[])
     const { classCount } = ballots;
     const values =
       of === "votes" ? normalizeRows(tallyVotes(ballots), classCount) : meanProbabilities(ballots);
-    const bar = threshold * (1 + slackOf(ballots));
+    const slack = slackOf(ballots);
     // Shares lie between 0 and 1, so 2 is sure to win and −1 to lose.
     const standings = values.slice();
     for (let cell = position; cell < values.length; cell += classCount) {
-      standings[cell] = values[cell] > bar ? 2 : -1;
+      standings[cell] = beats(values[cell], threshold, slack) ? 2 : -1;
     }
     return { values, votes: elect(standings, ballots) };
   };

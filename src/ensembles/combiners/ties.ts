@@ -1,9 +1,14 @@
-import type { Scores } from "../../core/answers.ts";
-import { type Ballots, meanProbabilities } from "../../core/ballots.ts";
+import type { Scores } from "../../core/voting/answers.ts";
+import { type Ballots, meanProbabilities } from "../../core/voting/ballots.ts";
 
 /** The most that rounding can move a sum over the members, as a fraction of that sum. */
 export function slackOf({ weights }: Ballots): number {
   return 4 * (weights.length + 8) * Number.EPSILON;
+}
+
+/** The tie rule: `score` beats `rival` only by more than rounding could explain. */
+export function beats(score: number, rival: number, slack: number): boolean {
+  return rival < score - slack * Math.abs(score);
 }
 
 /**
@@ -20,9 +25,8 @@ export function electLargest(values: Float64Array, ballots: Ballots): Scores {
     for (let cell = start + 1; cell < start + classCount; cell++) {
       if (values[cell] > top) top = values[cell];
     }
-    const nearTop = top - slack * Math.abs(top);
     for (let label = classCount - 1; label >= 0; label--) {
-      if (values[start + label] < nearTop) continue;
+      if (beats(top, values[start + label], slack)) continue;
       values[start + label] = top;
       votes[row] = label;
     }

@@ -1,4 +1,4 @@
-import type { Ballots } from "../../core/ballots.ts";
+import type { Ballots } from "../../core/voting/ballots.ts";
 import { slackOf } from "./ties.ts";
 
 /**
@@ -35,5 +35,6 @@ export function weightedMedian(
     count = kept;
   }
   if (below < half - slack) return ceiling;
-  return ballots.boosted && ballots.classCount === 0 ? floor : floor / 2 + ceiling / 2;
+  const link = ballots.classCount === 0 ? ballots.link : undefined;
+  return link ? link.median(floor, ceiling) : floor / 2 + ceiling / 2;
 }

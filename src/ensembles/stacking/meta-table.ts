@@ -1,9 +1,9 @@
-import { toScores } from "../../core/answers.ts";
+import { toScores } from "../../core/voting/answers.ts";
 import { TreemootError } from "../../core/errors.ts";
 import { type Matrix, toSource } from "../../core/data/features.ts";
 import { MAX_CELLS } from "../../core/data/infer-schema.ts";
 import type { Label } from "../../core/data/labels.ts";
-import type { Panel } from "../../core/panel.ts";
+import type { Panel } from "../../core/model.ts";
 import { Rows } from "../../core/data/rows.ts";
 import { nameOf, type Schema } from "../../core/data/schema.ts";
 

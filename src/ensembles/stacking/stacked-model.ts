@@ -1,21 +1,21 @@
-import type { Scores } from "../../core/answers.ts";
+import type { Scores } from "../../core/voting/answers.ts";
 import { range } from "../../core/arrays.ts";
-import { panelOf } from "../../core/ask-members.ts";
+import { panelOf } from "../../core/voting/panel.ts";
 import { TreemootError } from "../../core/errors.ts";
 import type { Label } from "../../core/data/labels.ts";
-import type { Model } from "../../core/model.ts";
-import type { Panel } from "../../core/panel.ts";
+import type { Description, Model, Panel } from "../../core/model.ts";
+import { checkValue } from "../../core/options.ts";
 import type { Rows } from "../../core/data/rows.ts";
 import type { Schema } from "../../core/data/schema.ts";
 import { average } from "../combiners/average.ts";
-import { movesThresholds } from "../combiners/class-thresholds.ts";
-import type { Combiner } from "../combiners/combiner.ts";
-import { Committee, committee } from "../committee.ts";
+import { type Combiner, combinerRule, movesThresholds } from "../combiners/combiner.ts";
+import { Committee } from "../committee.ts";
+import { Ensemble } from "../ensemble.ts";
 import { MetaTable } from "./meta-table.ts";
 
-/** A committee whose answers `finalModel` merges, in place of its `combiner`. */
-export class StackedModel<T extends Label = Label> extends Committee<T> {
-  override readonly kind = "stacking";
+/** An ensemble whose members' answers are merged by `finalModel`. */
+export class StackedModel<T extends Label = Label> extends Ensemble<T> {
+  readonly kind = "stacking";
   /** The fitted `finalEstimator`. */
   readonly finalModel: Model<T>;
   /** Whether `finalModel` also reads the original columns. */
@@ -29,7 +29,7 @@ export class StackedModel<T extends Label = Label> extends Committee<T> {
 
   /** @internal */
   constructor(panel: Panel<T>, finalModel: Model<T>, passed: Schema | undefined) {
-    super(panel, "average");
+    super(panel);
     const { classes } = panel;
     this.finalModel = finalModel;
     this.passthrough = passed !== undefined;
@@ -42,14 +42,15 @@ export class StackedModel<T extends Label = Label> extends Committee<T> {
   }
 
   /** Thresholds apply to the stack's own probabilities. Any other combiner replaces the final model. */
-  override withCombiner(combiner: Combiner): this {
-    return movesThresholds(combiner)
-      ? (committee([this], { combiner }) as this)
-      : super.withCombiner(combiner);
+  withCombiner(combiner: Combiner): Committee<T> {
+    checkValue("withCombiner: the combiner", combiner, combinerRule());
+    const model = new Committee(movesThresholds(combiner) ? panelOf([this]) : this.panel, combiner);
+    Object.freeze(model);
+    return model;
   }
 
   /** The final model needs every member, so a stack can only be cut after `withCombiner`. */
-  override take(count: number): this {
+  take(count: number): this {
     if (count === this.members.length) return this;
     throw new TreemootError(
       `take: count is ${count}, but a stack's final model needs all ${this.members.length} members. ` +
@@ -63,7 +64,17 @@ export class StackedModel<T extends Label = Label> extends Committee<T> {
   }
 
   /** @internal */
-  override score(block: Rows): Scores {
+  override get children(): readonly Model[] {
+    return [...this.members, this.finalModel];
+  }
+
+  /** @internal */
+  override describe(): Description {
+    return { finalModel: this.finalModel.kind };
+  }
+
+  /** @internal */
+  score(block: Rows): Scores {
     const table = this.#layout.allocate(block.count);
     this.#layout.addOpinions(table, range(block.count), this.panel, block);
     const inputs = this.#layout.toRows(table, block, this.#isForUser);
@@ -76,12 +87,9 @@ export class StackedModel<T extends Label = Label> extends Committee<T> {
   }
 }
 
-/** A fitted stack. Under a combiner it is a plain committee. */
-export type Stack<T extends Label = Label> = {
-  withCombiner(combiner: Combiner): Committee<T>;
-} & StackedModel<T>;
+/** A fitted stack. */
+export type Stack<T extends Label = Label> = StackedModel<T>;
 
 function hasUsersModel(model: Model): boolean {
-  if (model instanceof StackedModel && hasUsersModel(model.finalModel)) return true;
-  return model instanceof Committee ? model.members.some(hasUsersModel) : model.kind === "custom";
+  return model.kind === "custom" || model.children.some(hasUsersModel);
 }

@@ -2,11 +2,13 @@ import { logisticRegression } from "../../base-learners/linear/logistic.ts";
 import { ridgeRegression } from "../../base-learners/linear/ridge.ts";
 import { learnerRule, toLearner } from "../../core/adapter.ts";
 import { positiveIndices } from "../../core/arrays.ts";
-import { panelOf } from "../../core/ask-members.ts";
+import { type Fit, fitAll, fitEach } from "../../core/batch.ts";
 import { cutFolds, restrictSample } from "../../core/cut-folds.ts";
 import { Dataset } from "../../core/data/dataset.ts";
-import { copyFolds, type Folds, foldsRule } from "../../core/folds.ts";
 import type { Task } from "../../core/data/labels.ts";
+import { apparentWidth, pickFrom } from "../../core/data/rows.ts";
+import type { Schema } from "../../core/data/schema.ts";
+import { copyFolds, type Folds, foldsRule } from "../../core/folds.ts";
 import {
   type Family,
   Learner,
@@ -15,13 +17,11 @@ import {
   type Regression,
   type Sample,
 } from "../../core/learner.ts";
-import type { Model } from "../../core/model.ts";
+import type { Model, Panel } from "../../core/model.ts";
 import { anySeed, checkOptions, flag, type Rules } from "../../core/options.ts";
-import type { Panel } from "../../core/panel.ts";
-import { apparentWidth, pickFrom } from "../../core/data/rows.ts";
-import type { Schema } from "../../core/data/schema.ts";
-import { asPart, inBlocks, type Training } from "../../core/training.ts";
-import { lineupRule, seedOfListed, toLineup, trainLineup } from "../lineup.ts";
+import { asPart, inBlocks, type Training, withProgress } from "../../core/training.ts";
+import { panelOf } from "../../core/voting/panel.ts";
+import { estimatorsRule, fitOfListed, seedOfListed, toEstimators } from "../estimators.ts";
 import { checkNesting, contentsOf } from "../nesting.ts";
 import { checkMetaSize, MetaTable } from "./meta-table.ts";
 import { type Stack, StackedModel } from "./stacked-model.ts";
@@ -44,7 +44,7 @@ export interface StackingFamily extends Family {
 }
 
 interface StackingSettings {
-  readonly lineup: readonly Learner[];
+  readonly learners: readonly Learner[];
   readonly final: Learner;
   readonly isForUser: boolean;
   readonly folds: Folds;
@@ -52,36 +52,46 @@ interface StackingSettings {
 }
 
 function* stack(settings: StackingSettings, data: Dataset, sample: Sample): Training<Model> {
-  const { lineup, final, passthrough } = settings;
+  const { learners, final, passthrough } = settings;
   const { targets, rows } = data;
   const passedWidth = passthrough ? apparentWidth(rows) : 0;
-  checkMetaSize(rows.count, lineup.length * (targets.classes.length || 1) + passedWidth);
+  checkMetaSize(rows.count, learners.length * (targets.classes.length || 1) + passedWidth);
   // A lone row, as in a first label or a tiny bag, has no folds. The final model learns its target
   // from blank opinions.
   const used = positiveIndices(sample.weights);
   const isLone = used.length === 1 && !Array.isArray(settings.folds);
   const folds = isLone ? [] : cutFolds(settings.folds, targets, sample);
   const steps = folds.length + 2;
-  function* trainPanel(part: Sample, step: number): Training<Panel> {
-    const members = yield* asPart(trainLineup(lineup, data, part), step, steps);
-    return panelOf(members, new Float64Array(members.length).fill(1), {
-      classes: targets.classes,
-    });
-  }
+  const panelFrom = (members: Model[]): Panel => panelOf(members, undefined, targets);
 
-  const panel = yield* trainPanel(sample, 0);
+  // The members that the model keeps are trained on all the rows.
+  const keeping = fitAll(data, learners.length, (at) => fitOfListed(learners, sample, at));
+  const panel = panelFrom(yield* asPart(keeping, 0, steps));
   const passed = passthrough ? columnsToPass(panel, data) : undefined;
   const layout = new MetaTable(panel, passed);
   const table = layout.allocate(rows.count);
   const timesTested = new Float64Array(rows.count);
-  for (const [index, { train, test }] of folds.entries()) {
-    const foldPanel = yield* trainPanel(restrictSample(sample, train, sample.seed), index + 1);
-    const scoring = inBlocks(pickFrom(rows, test), foldPanel.blockSize, (block, start) =>
+
+  // Each fold trains them again, and they give their opinions of the rows that it holds out.
+  const members: Model[] = [];
+  const foldOf = (index: number): (typeof folds)[number] =>
+    folds[Math.floor(index / learners.length)];
+  const fitAt = (index: number): Fit =>
+    fitOfListed(
+      learners,
+      restrictSample(sample, foldOf(index).train, sample.seed),
+      index % learners.length,
+    );
+  const testing = fitEach(data, folds.length * learners.length, fitAt, function* (member, index) {
+    if (members.push(member) < learners.length) return;
+    const foldPanel = panelFrom(members.splice(0));
+    const { test } = foldOf(index);
+    for (const row of test) timesTested[row]++;
+    yield* inBlocks(pickFrom(rows, test), foldPanel.blockSize, (block, start) =>
       layout.addOpinions(table, test.subarray(start, start + block.count), foldPanel, block),
     );
-    while (!scoring.next().done) yield (index + 2) / steps;
-    for (const row of test) timesTested[row]++;
-  }
+  });
+  yield* withProgress(testing, (fraction) => (1 + fraction * folds.length) / steps);
 
   // A row that several folds test gets their mean. One that none tests is left out.
   const tested = positiveIndices(timesTested);
@@ -94,7 +104,7 @@ function* stack(settings: StackingSettings, data: Dataset, sample: Sample): Trai
   const metaSample = restrictSample(
     sample,
     isLone ? used : tested,
-    seedOfListed(final, sample.seed, lineup.length),
+    seedOfListed(final, sample.seed, learners.length),
   );
   const finalModel = yield* asPart(final.train(metaData, metaSample), steps - 1, steps);
   return new StackedModel(panel, finalModel, passed);
@@ -121,7 +131,7 @@ function stackingRecipe(
   byDefault: Learner,
 ): Recipe {
   const rules: Rules<StackingOptions> = {
-    estimators: lineupRule(),
+    estimators: estimatorsRule(),
     finalEstimator: learnerRule(),
     folds: foldsRule(),
     passthrough: flag(),
@@ -134,13 +144,19 @@ function stackingRecipe(
   checkNesting(name, options);
   const { estimators, finalEstimator = byDefault, folds = 5, passthrough = false } = options;
   const settings: StackingSettings = {
-    lineup: toLineup(name, task, estimators),
+    learners: toEstimators(name, task, estimators),
     final: toLearner(finalEstimator, task, `${name}: finalEstimator`),
     isForUser: contentsOf(finalEstimator).hasUsersLearner,
     folds,
     passthrough,
   };
-  return { name, task, options, train: (data, sample) => stack(settings, data, sample) };
+  return {
+    name,
+    task,
+    options,
+    fitCount: estimators.length,
+    train: (data, sample) => stack(settings, data, sample),
+  };
 }
 
 /**

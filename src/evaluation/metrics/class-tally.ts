@@ -1,4 +1,4 @@
-import { NO_INDICES } from "../../core/answers.ts";
+import { NO_INDICES } from "../../core/voting/answers.ts";
 import { sum } from "../../core/arrays.ts";
 import type { Truth } from "./outcomes.ts";
 

@@ -1,4 +1,4 @@
-import { NO_INDICES } from "../../core/answers.ts";
+import { NO_INDICES } from "../../core/voting/answers.ts";
 import { show, showList, TreemootError } from "../../core/errors.ts";
 import { isLabel, type Label, positionsOf, sortedLabels } from "../../core/data/labels.ts";
 import { isList, type Rules, satisfying } from "../../core/options.ts";

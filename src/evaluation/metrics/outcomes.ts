@@ -1,4 +1,4 @@
-import { NO_INDICES, type Scores } from "../../core/answers.ts";
+import { NO_INDICES, type Scores } from "../../core/voting/answers.ts";
 import { moderate } from "../../core/arrays.ts";
 import { checkWeights } from "../../core/data/dataset.ts";
 import { show, showList, TreemootError } from "../../core/errors.ts";

@@ -1,8 +1,7 @@
-import { NO_INDICES } from "../../core/answers.ts";
 import { softmaxRows, sum } from "../../core/arrays.ts";
-import { showList, TreemootError } from "../../core/errors.ts";
 import type { Features } from "../../core/data/features.ts";
 import type { Label } from "../../core/data/labels.ts";
+import { showList, TreemootError } from "../../core/errors.ts";
 import type { LearnerLike } from "../../core/learner.ts";
 import type { Model, ModelLike } from "../../core/model.ts";
 import {
@@ -13,13 +12,15 @@ import {
   oneOf,
   type Rules,
 } from "../../core/options.ts";
+import { NO_INDICES } from "../../core/voting/answers.ts";
 import {
-  type ClassThresholds,
   classThresholds,
+  type ClassThresholds,
   probabilitiesOf,
 } from "../../ensembles/combiners/class-thresholds.ts";
-import type { Combiner, NamedCombiner } from "../../ensembles/combiners/combiner.ts";
-import { type SumThreshold, sumThreshold } from "../../ensembles/combiners/sum-threshold.ts";
+import type { Combiner } from "../../ensembles/combiners/combiner.ts";
+import type { NamedCombiner } from "../../ensembles/combiners/named.ts";
+import { sumThreshold, type SumThreshold } from "../../ensembles/combiners/sum-threshold.ts";
 import { Committee } from "../../ensembles/committee.ts";
 import {
   type PositiveOptions,
@@ -110,7 +111,7 @@ interface Merging {
 export function mergingOf(model: Model): Merging {
   if (!(model instanceof Committee)) return { isMean: true };
   const of = ruleOf(model.combiner);
-  if (model.panel.boosted) return { isMean: false, ...(of !== "majority" && of && { of }) };
+  if (model.panel.link) return { isMean: false, ...(of !== "majority" && of && { of }) };
   return !of || of === "average" || of === "mean" ? { isMean: true } : { isMean: false, of };
 }
 

@@ -1,4 +1,4 @@
-import { ABSTAIN, type Ballots } from "../../core/ballots.ts";
+import { ABSTAIN, type Ballots } from "../../core/voting/ballots.ts";
 import {
   childOf,
   INPUT,

@@ -1,5 +1,5 @@
-import { NO_INDICES, type Scores } from "../../core/answers.ts";
-import { ABSTAIN, type Ballots } from "../../core/ballots.ts";
+import { NO_INDICES, type Scores } from "../../core/voting/answers.ts";
+import { ABSTAIN, type Ballots } from "../../core/voting/ballots.ts";
 import { gatherRows } from "../../core/arrays.ts";
 import { electLargest, pickBallots } from "../../ensembles/combiners/ties.ts";
 import type { Committee } from "../../ensembles/committee.ts";
@@ -42,7 +42,7 @@ export class Rescorer {
       if (places[row] < 0) places[row] = rows.push(row) - 1;
     }
     const { combiner, panel } = this.#model;
-    const isMean = (combiner === "average" || combiner === "mean") && !panel.boosted;
+    const isMean = (combiner === "average" || combiner === "mean") && !panel.link;
     const scores = isMean
       ? this.#adjustMeans(list, lasts[column], rows)
       : this.#combineAgain(list, lasts[column], rows);

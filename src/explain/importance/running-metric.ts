@@ -1,4 +1,4 @@
-import type { Scores } from "../../core/answers.ts";
+import type { Scores } from "../../core/voting/answers.ts";
 import { gatherRows, sum } from "../../core/arrays.ts";
 import { varianceOf } from "../../core/squares.ts";
 import { ClassTally } from "../../evaluation/metrics/class-tally.ts";

@@ -1,4 +1,4 @@
-import { type Answers, regressionAnswers } from "../../core/answers.ts";
+import { type Answers, regressionAnswers } from "../../core/voting/answers.ts";
 import type { Standardization } from "./combination.ts";
 import {
   INPUT,

@@ -9,7 +9,7 @@
  * The one shared mutable thing is `tile`. `Traversal` fills it for each block of rows, and lanes and
  * walkers then read it. Only a copy of some trees outlives the call, and the next copy replaces it.
  */
-import { type Answers, type Scores, toScores } from "../../core/answers.ts";
+import { type Answers, type Scores, toScores } from "../../core/voting/answers.ts";
 import type { Label } from "../../core/data/labels.ts";
 import { type AskAll, Model } from "../../core/model.ts";
 import type { Rows } from "../../core/data/rows.ts";

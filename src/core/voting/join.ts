@@ -1,10 +1,9 @@
-import { toModel } from "./adapter.ts";
-import { panelOf } from "./ask-members.ts";
-import { checkWeights } from "./data/dataset.ts";
-import { TreemootError } from "./errors.ts";
-import type { Label } from "./data/labels.ts";
-import type { Model, ModelLike } from "./model.ts";
-import { Panel } from "./panel.ts";
+import { toModel } from "../adapter.ts";
+import { panelOf } from "./panel.ts";
+import { checkWeights } from "../data/dataset.ts";
+import { TreemootError } from "../errors.ts";
+import type { Label } from "../data/labels.ts";
+import { Model, type ModelLike, type Panel } from "../model.ts";
 
 /** The most members that one ensemble may have. */
 export const MAX_MEMBERS = 100_000;
@@ -28,8 +27,8 @@ export function toPanel<T extends Label>(owner: string, committee: AnyCommittee<
       `${owner} needs a fitted ensemble, { members, weights } or an array of models. ${problem}.`,
     );
   }
-  const { members, weights, panel } = (committee ?? {}) as CommitteeLike<T> & { panel?: unknown };
-  if (panel instanceof Panel) return panel;
+  if (committee instanceof Model && committee.panel) return committee.panel;
+  const { members, weights } = (committee ?? {}) as CommitteeLike<T>;
   if (!Array.isArray(members) || members.length === 0) {
     throw new TreemootError(`${owner} needs a committee with at least one member.`);
   }

@@ -1,6 +1,6 @@
 import { show, TreemootError } from "../core/errors.ts";
-import type { Report } from "./messages.ts";
 import { processorCount } from "./platform.ts";
+import { PooledWorker } from "./pooled-worker.ts";
 import { startThread, type Thread } from "./thread.ts";
 
 /** A worker must load and warm up its code, which pays only if each thread gets this much work. */
@@ -8,16 +8,17 @@ const MILLISECONDS_PER_THREAD = 200;
 /** With this much work for each thread, one more warm-up is a small price for a free calling thread. */
 const LONG_MILLISECONDS = 10_000;
 
-type Delivery = Exclude<Report, { kind: "refused" }> & { readonly thread: Thread };
-
-/** The worker threads of one fit. Their reports and failures wait here until they are asked for. */
-export class Crew {
+/** The worker threads of one job. */
+export class WorkerPool {
+  /** Those whose script has loaded. */
+  readonly ready: PooledWorker[] = [];
   /** How many workers have been started. */
   size = 0;
   readonly #most: number;
   readonly #isRequired: boolean;
   readonly #threads: Thread[] = [];
-  readonly #inbox: (Delivery | TreemootError)[] = [];
+  readonly #start = performance.now();
+  #failure: TreemootError | undefined;
   #stopping: Promise<unknown> | undefined;
   #wake = (): void => {};
 
@@ -29,29 +30,28 @@ export class Crew {
 
   /** Whether the workers leave no place for the calling thread. */
   get isFull(): boolean {
-    return this.size === this.#most;
+    return this.size === this.#most && this.ready.length > 0;
   }
 
-  /** Starts as many workers as pay off, for `memberCount` members that take `milliseconds` in all. */
-  hireFor(milliseconds: number, memberCount: number): void {
-    const worthwhile = Math.floor(milliseconds / MILLISECONDS_PER_THREAD);
+  /** Starts as many workers as pay off, for `fitCount` fits that take `milliseconds` in all. */
+  hireFor(milliseconds: number, fitCount: number): void {
+    // A job of many small batches that has already taken long is likely to take as long again.
+    const expected = Math.max(milliseconds, performance.now() - this.#start);
+    const worthwhile = Math.floor(expected / MILLISECONDS_PER_THREAD);
     const threads = Math.min(worthwhile, this.#most);
     // In a shorter job the calling thread, whose code is already warm, takes one worker's place.
     const wanted = milliseconds < LONG_MILLISECONDS * threads ? threads - 1 : threads;
-    while (this.size < Math.min(wanted, memberCount)) this.#startOne();
+    while (this.size < Math.min(wanted, fitCount)) this.#startOne();
   }
 
-  /** The reports since the last call. It throws if a worker has failed. */
-  collect(): Delivery[] {
-    return this.#inbox.splice(0).map((item) => {
-      if (item instanceof TreemootError) throw item;
-      return item;
-    });
+  /** Throws if a worker has failed. */
+  check(): void {
+    if (this.#failure) throw this.#failure;
   }
 
-  /** Waits until there is something to collect, or `signal` aborts. */
+  /** Waits until a worker reports or fails, or `signal` aborts. */
   async news(signal: AbortSignal | undefined): Promise<void> {
-    if (this.#inbox.length > 0 || signal?.aborted) return;
+    if (this.#failure || signal?.aborted) return;
     await new Promise<void>((resolve) => {
       this.#wake = resolve;
       signal?.addEventListener("abort", this.#wake);
@@ -67,7 +67,8 @@ export class Crew {
     let state: "starting" | "ready" | "gone" = "starting";
     const fail = (problem: string, cause?: unknown): void => {
       const advice = "To train on the calling thread, pass workers: 0.";
-      this.#deliver(new TreemootError(`fitAsync: a worker ${problem}. ${advice}`, { cause }));
+      this.#failure ??= new TreemootError(`fitAsync: a worker ${problem}. ${advice}`, { cause });
+      this.#wake();
     };
     const onError = (cause: unknown): void => {
       const message = cause instanceof Error ? cause.message : show(cause);
@@ -81,22 +82,18 @@ export class Crew {
         onError,
         onReport: (report) => {
           state = "ready";
-          this.#deliver(
-            report.kind === "refused" ? new TreemootError(report.message) : { ...report, thread },
-          );
+          if (report.kind === "ready") this.ready.push(worker);
+          else worker.receive(report.results);
+          this.#wake();
         },
         onExit: (code) => {
           if (state !== "gone") fail(`died (exit code ${code})`);
         },
       });
+      const worker = new PooledWorker(thread);
       this.#threads.push(thread);
     } catch (cause) {
       onError(cause);
     }
-  }
-
-  #deliver(item: Delivery | TreemootError): void {
-    this.#inbox.push(item);
-    this.#wake();
   }
 }

@@ -1,4 +1,4 @@
-import { range } from "./arrays.ts";
+import { range } from "../arrays.ts";
 
 /** A model's output for some rows. */
 export interface Scores {

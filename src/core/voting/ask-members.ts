@@ -1,26 +1,14 @@
 import { type Answers, certainAnswers, renumberClasses, toAnswers } from "./answers.ts";
-import { range } from "./arrays.ts";
+import { range } from "../arrays.ts";
 import { ABSTAIN } from "./ballots.ts";
-import { remember } from "./data/dataset.ts";
-import { show, TreemootError } from "./errors.ts";
-import { type Label, positionsOf, sortedLabels } from "./data/labels.ts";
-import type { AskAll, Model } from "./model.ts";
-import { Panel, type PanelOptions } from "./panel.ts";
-import { pickFrom, type Rows } from "./data/rows.ts";
-
-/** A panel of any models. Its classes are by default the union of theirs. */
-export function panelOf<T extends Label>(
-  members: readonly Model<T>[],
-  weights: Float64Array,
-  options: Partial<PanelOptions<T>> = {},
-): Panel<T> {
-  const classes =
-    options.classes ?? sortedLabels([...new Set(members.map((model) => model.classes))].flat());
-  return new Panel(members, weights, { ...options, classes, askerOf: askAnyMembers });
-}
+import { remember } from "../data/dataset.ts";
+import { show, TreemootError } from "../errors.ts";
+import { type Label, positionsOf } from "../data/labels.ts";
+import type { AskAll, Model } from "../model.ts";
+import { pickFrom, type Rows } from "../data/rows.ts";
 
 /** Asks members of any kind, which may know only some of `classes`. */
-export function askAnyMembers(members: readonly Model[], classes: readonly Label[]): AskAll {
+export function askMembers(members: readonly Model[], classes: readonly Label[]): AskAll {
   const isAligned = (member: Model): boolean => member.classes.length === classes.length;
   const together = members.every(isAligned) && members[0].askTogether?.(members);
   if (together) return together;

@@ -1,7 +1,7 @@
-import type { Answers } from "./answers.ts";
-import { normalizeRows, quickSum } from "./arrays.ts";
-import type { Rows } from "./data/rows.ts";
-import type { Schema } from "./data/schema.ts";
+import type { Answers, Scores } from "./answers.ts";
+import { normalizeRows, quickSum } from "../arrays.ts";
+import type { Rows } from "../data/rows.ts";
+import type { Schema } from "../data/schema.ts";
 
 /** The key of a member that has no voice on a row: out of bag, one that trained on it. No other is negative. */
 export const ABSTAIN = -1;
@@ -16,10 +16,8 @@ export interface Ballots {
   readonly classCount: number;
   /** One for each member. A member of weight 0 counts for nothing. */
   readonly weights: Float64Array;
-  /** Whether the weights are boosting's amounts of say, whose sums are half log odds. */
-  readonly boosted: boolean;
-  /** The classes that had no weight when it was boosted. They get probability 0. */
-  readonly absentClasses?: readonly number[];
+  /** Where the weights are more than shares of the vote, what their sums mean. */
+  readonly link?: Link;
   /** `keys[member * rowCount + row]` is a key into `answers[member]`, or `ABSTAIN`. */
   readonly keys: Int32Array;
   /** Their classes are numbered as the committee's. */
@@ -29,6 +27,17 @@ export interface Ballots {
   /** The rows that were asked about, and the committee's columns; absent for a raw table. */
   readonly inputs?: { readonly rows: Rows; readonly schema: Schema | undefined };
 }
+
+/** Turns the members' summed weights into an output. Without one, only their ratios matter. */
+export interface Link {
+  /** Probabilities from a tally of rows × classes, in place. */
+  probabilities(tally: Float64Array): Float64Array;
+  /** The median, where the weight divides exactly in half between two predictions. */
+  median(lower: number, upper: number): number;
+}
+
+/** A combiner, ready to run. A row on which every member abstains may get any score. */
+export type Combine = (ballots: Ballots) => Scores;
 
 /** Rows × classes: the total weight of the members that vote for each class. */
 export function tallyVotes(ballots: Ballots): Float64Array {

@@ -1,7 +1,7 @@
-import type { Scores } from "../core/answers.ts";
-import { ABSTAIN, type Ballots } from "../core/ballots.ts";
-import type { Combiner } from "../ensembles/combiners/combiner.ts";
-import { slackOf } from "../ensembles/combiners/ties.ts";
+import type { Scores } from "../../core/voting/answers.ts";
+import { ABSTAIN, type Ballots } from "../../core/voting/ballots.ts";
+import type { Combiner } from "./combiner.ts";
+import { beats, slackOf } from "./ties.ts";
 
 /**
  * The predictions of `"average"` or `"majority"` as members join one by one. Sums only grow, so
@@ -84,8 +84,8 @@ export class RunningCombiner {
     if (order > 0) leaders[row] = label;
   }
 
-  /** a − b, or 0 if only rounding parts them. */
+  /** 1, −1, or 0 for a tie. */
   #compare(a: number, b: number): number {
-    return Math.abs(a - b) > this.#slack * Math.max(a, b) ? a - b : 0;
+    return +beats(a, b, this.#slack) - +beats(b, a, this.#slack);
   }
 }

@@ -1,0 +1,66 @@
+import { type Dataset, remember } from "./data/dataset.ts";
+import type { Learner, MemberTrainer, Sample } from "./learner.ts";
+import type { Model } from "./model.ts";
+import { asPart, type Offer, type Training, withProgress } from "./training.ts";
+
+/** One fit that depends on no other: a member of a bag or a vote, a fold, a trial. */
+export interface Fit {
+  readonly learner: Learner;
+  readonly sample: Sample;
+  /** Asks for this one member of the learner's ensemble, through `Recipe.memberTrainer`. */
+  readonly member?: number;
+}
+
+/** Takes a fitted model, in the order of the fits. A generator function may pause, or fit more. */
+// eslint-disable-next-line @typescript-eslint/no-invalid-void-type -- either kind of function will do
+export type UseModel = (model: Model, index: number, seconds: number) => Training<void> | void;
+
+/**
+ * An offer of independent fits, which a `Training` yields. Whoever runs it may do them on other
+ * threads, and set `isDone`. If the offer is ignored, the training does them itself.
+ */
+export interface Batch extends Offer {
+  readonly data: Dataset;
+  readonly count: number;
+  /** It may be called more than once for an index, and in any order. */
+  readonly fitAt: (index: number) => Fit;
+  readonly use: UseModel;
+  isDone: boolean;
+}
+
+/** Does `count` independent fits. Each model goes to `use`, and is not kept. */
+export function* fitEach(
+  data: Dataset,
+  count: number,
+  fitAt: (index: number) => Fit,
+  use: UseModel,
+): Training<void> {
+  const batch: Batch = { data, count, fitAt, use, toProgress: (same) => same, isDone: false };
+  yield batch;
+  for (let index = 0; index < count && !batch.isDone; index++) {
+    const start = performance.now();
+    const model = yield* asPart(trainFit(data, fitAt(index)), index, count);
+    const using = use(model, index, (performance.now() - start) / 1000);
+    if (using) yield* withProgress(using, () => (index + 1) / count);
+  }
+}
+
+/** The models of `count` independent fits. */
+export function* fitAll(
+  data: Dataset,
+  count: number,
+  fitAt: (index: number) => Fit,
+): Training<Model[]> {
+  const models: Model[] = [];
+  yield* fitEach(data, count, fitAt, (model) => void models.push(model));
+  return models;
+}
+
+/** The members of one ensemble share its sample, and what is worked out from that. */
+const trainers = /* @__PURE__ */ new WeakMap<Sample, MemberTrainer>();
+
+export function trainFit(data: Dataset, { learner, sample, member }: Fit): Training<Model> {
+  if (member === undefined) return learner.train(data, sample);
+  const trainer = remember(trainers, sample, () => learner.recipe.memberTrainer?.(data, sample));
+  return (trainer as MemberTrainer)(member);
+}
