@@ -14,22 +14,22 @@ import { DEFAULT_FOLDS, type RunFlags } from "./flags.ts";
 import { inFlagTerms } from "./messages.ts";
 import type { Terminal } from "./terminal.ts";
 
-export interface Examples {
+export interface LabelledMatrix {
   readonly X: Matrix;
   readonly y: Label[];
   readonly sampleWeight?: number[];
 }
 
 /** A model, and rows that it has not seen: `null` is a row that every bag held. */
-export interface Trial {
+export interface ScoredPart {
   readonly model: Model;
-  readonly examples: Examples;
+  readonly examples: LabelledMatrix;
   readonly predictions: readonly (Label | null)[];
 }
 
 export interface Assessment {
   readonly method: "test file" | "out of bag" | "cross-validation" | "held out";
-  readonly trials: readonly Trial[];
+  readonly parts: readonly ScoredPart[];
 }
 
 interface AssessmentFlags extends RunFlags {
@@ -41,7 +41,10 @@ const MOST_CROSS_VALIDATED_ROWS = 20_000;
 /** With less, the bags are so few that a row's score comes from a member or two. */
 const LEAST_COVERAGE = 0.9;
 
-export function pickExamples({ X, y, sampleWeight }: Examples, rows: Int32Array): Examples {
+export function pickExamples(
+  { X, y, sampleWeight }: LabelledMatrix,
+  rows: Int32Array,
+): LabelledMatrix {
   return {
     X: toSource(X).pick(rows) as Matrix,
     y: Array.from(rows, (row) => y[row]),
@@ -49,7 +52,7 @@ export function pickExamples({ X, y, sampleWeight }: Examples, rows: Int32Array)
   };
 }
 
-function trialOf(model: Model, examples: Examples): Trial {
+function scoredPart(model: Model, examples: LabelledMatrix): ScoredPart {
   return { model, examples, predictions: model.predict(examples.X) };
 }
 
@@ -61,16 +64,16 @@ export async function assess(
     model,
     table,
     test,
-  }: { learner: Learner; model: Model; table: Table; test?: Examples },
+  }: { learner: Learner; model: Model; table: Table; test?: LabelledMatrix },
   flags: AssessmentFlags,
 ): Promise<Assessment | null> {
-  if (test) return { method: "test file", trials: [trialOf(model, test)] };
+  if (test) return { method: "test file", parts: [scoredPart(model, test)] };
   if (model instanceof BaggedModel && flags.folds === undefined) {
     const { predictions, coverage } = outOfBag(model, table.X, table.y, {
       sampleWeight: table.sampleWeight,
     });
     if (coverage >= LEAST_COVERAGE)
-      return { method: "out of bag", trials: [{ model, examples: table, predictions }] };
+      return { method: "out of bag", parts: [{ model, examples: table, predictions }] };
   }
   try {
     return await crossValidate(terminal, learner, table, flags);
@@ -103,9 +106,9 @@ async function crossValidate(
   });
   const folds =
     flags.folds === undefined && X.rows > MOST_CROSS_VALIDATED_ROWS ? all.slice(0, 1) : all;
-  const trials: Trial[] = [];
+  const parts: ScoredPart[] = [];
   for (const { train, test } of folds) {
-    const label = `Scoring ${trials.length + 1}/${folds.length}`;
+    const label = `Scoring ${parts.length + 1}/${folds.length}`;
     // Weights of 0, not a copy of the rows, so that the fold knows every class that options name.
     const foldWeights = new Float64Array(X.rows);
     for (const row of train) foldWeights[row] = weights[row];
@@ -116,7 +119,7 @@ async function crossValidate(
       flags,
       label,
     );
-    trials.push(trialOf(model, pickExamples(table, test)));
+    parts.push(scoredPart(model, pickExamples(table, test)));
   }
-  return { method: folds.length > 1 ? "cross-validation" : "held out", trials };
+  return { method: folds.length > 1 ? "cross-validation" : "held out", parts };
 }

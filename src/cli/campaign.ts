@@ -5,7 +5,7 @@ import { toSource } from "../core/data/features.ts";
 import { findCopies } from "../disagreement/copies.ts";
 import { countLabels } from "../disagreement/stability.ts";
 import type { InputsWithText, Table } from "../io/index.ts";
-import { spellsMissing } from "../io/missing.ts";
+import { spellsMissing } from "../io/spelling/missing.ts";
 import { readTraining } from "./data-files.ts";
 import type { TableFlags } from "./flags.ts";
 import { formatAmount, formatCount } from "./format.ts";

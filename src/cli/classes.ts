@@ -2,12 +2,12 @@
 import { show, showList } from "../core/errors.ts";
 import { type Label, sortedLabels } from "../core/data/labels.ts";
 import { classThresholds, type Combiner } from "../ensembles/index.ts";
-import { labelMatcher } from "../io/categories.ts";
+import { labelMatcher } from "../io/columns/categories.ts";
 import { UsageError } from "./messages.ts";
-import type { Problem } from "./models.ts";
+import type { TrainingData } from "./models.ts";
 
 /** The class that `text`, typed after `flag`, stands for. */
-export function findClass(flag: string, text: string, { task, y }: Problem): Label {
+export function findClass(flag: string, text: string, { task, y }: TrainingData): Label {
   if (task === "regression")
     throw new UsageError(`${flag} needs classes, but the target is a quantity.`);
   const classes = sortedLabels(y);
@@ -17,7 +17,7 @@ export function findClass(flag: string, text: string, { task, y }: Problem): Lab
 }
 
 /** The combiner for `--threshold`. Classes that it does not list share what is left of 1. */
-export function thresholdCombiner(items: readonly string[], problem: Problem): Combiner {
+export function thresholdCombiner(items: readonly string[], problem: TrainingData): Combiner {
   const thresholds = new Map<Label, number>();
   for (const item of items) {
     const [, name, share] = /^(.+)=([^=]+)$/s.exec(item) ?? [];

@@ -1,13 +1,12 @@
 import { basename } from "node:path";
 import { TreemootError } from "../core/errors.ts";
-import type { Learner } from "../core/learner.ts";
 import { checkValue, oneOf } from "../core/options.ts";
 import { type CompareOptions, comparing } from "../evaluation/compare-combiners.ts";
 import { type Comparison, kFold } from "../evaluation/index.ts";
 import type { Table } from "../io/index.ts";
 import { Pacer } from "../parallel/pacer.ts";
 import { findClass } from "./classes.ts";
-import { comparisonBlocks } from "./comparison-table.ts";
+import { comparisonBlocks, type Entrant } from "./comparison-table.ts";
 import { describeData, readTest, readTraining, summarize } from "./data-files.ts";
 import { print } from "./document.ts";
 import { DEFAULT_FOLDS, type ModelFlags, type RunFlags, type TableFlags } from "./flags.ts";
@@ -27,13 +26,6 @@ interface CompareFlags extends TableFlags, RunFlags, Pick<ModelFlags, "nEstimato
   readonly report?: string;
   readonly models?: string[];
   readonly combiners?: string[];
-}
-
-/** A model in the comparison, with the flags that make `train` build the same. */
-export interface Entrant {
-  readonly title: string;
-  readonly trainFlags: string;
-  readonly learner: Learner;
 }
 
 const LINEUP = ["tree", "bagging", "forest", "forest-rc", "adaboost"];

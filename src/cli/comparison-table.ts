@@ -1,7 +1,14 @@
+import type { Learner } from "../core/learner.ts";
 import type { Comparison, ComparisonEntry } from "../evaluation/index.ts";
-import type { Entrant } from "./compare.ts";
-import type { Block, TableBlock } from "./document.ts";
+import type { Passage, TablePassage } from "./document.ts";
 import { formatAmount, formatScore, formatSeconds, metricName } from "./format.ts";
+
+/** A model in the comparison, with the flags that make `train` build the same. */
+export interface Entrant {
+  readonly title: string;
+  readonly trainFlags: string;
+  readonly learner: Learner;
+}
 
 export interface Findings {
   readonly comparison: Comparison;
@@ -31,7 +38,7 @@ function protocolOf({ comparison: { metric, foldCount }, testRows, repeats }: Fi
 }
 
 /** Ensembles down, combiners across. */
-function grid({ metric, entries, ensembles, best }: Comparison): TableBlock {
+function grid({ metric, entries, ensembles, best }: Comparison): TablePassage {
   const columns = [...new Set(entries.map(columnOf))].sort((a, b) => +(b === OWN) - +(a === OWN));
   const cells = ensembles.map(({ name }) =>
     columns.map((column) =>
@@ -51,7 +58,7 @@ function grid({ metric, entries, ensembles, best }: Comparison): TableBlock {
   };
 }
 
-export function comparisonBlocks(findings: Findings): Block[] {
+export function comparisonBlocks(findings: Findings): Passage[] {
   const { metric, best, entries, confidence } = findings.comparison;
   const score = (value: number): string => formatScore(metric, value);
   const interval = Number.isFinite(best.high - best.low)

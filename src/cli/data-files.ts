@@ -1,9 +1,13 @@
 import type { Inputs, InputsWithText, Layout, ReadOptions, Table } from "../io/index.ts";
-import { readInputs, readTable } from "../io/index.ts";
-import { type Examples, pickExamples } from "./assessment.ts";
-import type { Block } from "./document.ts";
+import { checkValue } from "../core/options.ts";
+import { withFile } from "../io/file.ts";
+import { type Settings, type TableOptions, tableRules } from "../io/options.ts";
+import { inputsOf, tableOf } from "../io/read.ts";
+import { type LabelledMatrix, pickExamples } from "./assessment.ts";
+import type { Passage } from "./document.ts";
 import type { FormatFlags, TableFlags } from "./flags.ts";
 import { formatAmount, formatCount } from "./format.ts";
+import { asUsage, flagOf, IN_FLAGS } from "./messages.ts";
 import type { Terminal } from "./terminal.ts";
 import { unseenRows } from "./unseen-rows.ts";
 
@@ -25,13 +29,19 @@ function formatOf({
   return { missing, delimiter, header, skipLines, decimal, dateOrder, letterCase };
 }
 
-function withNotes<Read extends Inputs>(
+function read<Read extends Inputs>(
   terminal: Pick<Terminal, "note">,
   path: string,
-  read: Read,
+  options: TableOptions,
+  convert: (content: Uint8Array, settings: Settings) => Read,
 ): Read {
-  terminal.note(read.notes, path);
-  return read;
+  for (const [name, rule] of Object.entries(tableRules())) {
+    const value = options[name as keyof TableOptions];
+    if (value !== undefined) asUsage(() => checkValue(flagOf(name), value, rule));
+  }
+  const result = withFile(path, (bytes) => convert(bytes, { ...options, wording: IN_FLAGS }));
+  terminal.note(result.notes, path);
+  return result;
 }
 
 export function readTraining(
@@ -41,7 +51,7 @@ export function readTraining(
 ): Table {
   const { target, task, categorical, ignore, keep } = flags;
   const options = { ...formatOf(flags), target, task, categorical, ignore, keep };
-  const table = withNotes(terminal, path, readTable(path, options));
+  const table = read(terminal, path, options, tableOf);
   if (table.y.every((label) => label === table.y[0])) {
     terminal.note(
       [`Every row has the same ${JSON.stringify(table.target)}, so there is nothing to learn.`],
@@ -66,11 +76,11 @@ export function readTest(
   terminal: Terminal,
   flags: FormatFlags & { readonly test?: string },
   training: Table,
-): Examples | undefined {
+): LabelledMatrix | undefined {
   const { test: path } = flags;
   if (path === undefined) return undefined;
   const options = { ...formatOf(flags), like: training.layout };
-  const test = withNotes(terminal, path, readTable(path, options));
+  const test = read(terminal, path, options, tableOf);
   const unseen = unseenRows(test, training);
   if (unseen.length === test.X.rows) return test;
   const copies = formatAmount(test.X.rows - unseen.length, "row");
@@ -85,7 +95,7 @@ export function readUnlabelled(
   flags: FormatFlags,
   columns: Pick<ReadOptions, "like" | "ignore" | "categorical" | "keep">,
 ): InputsWithText {
-  return withNotes(terminal, path, readInputs(path, { ...formatOf(flags), ...columns }));
+  return read(terminal, path, { ...formatOf(flags), ...columns }, inputsOf);
 }
 
 /** What a training file held, as plain data. */
@@ -122,7 +132,7 @@ export function describeData(path: string, data: DataSummary): string {
 type ListedColumn = Layout["columns"][number] & Partial<Inputs["columns"][number]>;
 
 /** How each column was read. In a wide file, those that may need a look go first. */
-export function columnBlocks(columns: readonly ListedColumn[]): Block[] {
+export function columnBlocks(columns: readonly ListedColumn[]): Passage[] {
   const isPlain = ({ role, type, missing }: ListedColumn): number =>
     +(role === "input") + +(role === "input" && type === "number" && !missing);
   const hidden = columns.length - MOST_LISTED_COLUMNS;

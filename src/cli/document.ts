@@ -1,9 +1,9 @@
 // What a command has to say, in blocks that suit both a terminal and the HTML report.
 import { styleText } from "node:util";
-import Table from "cli-table3";
+import TextTable from "cli-table3";
 import { printable, type Terminal } from "./terminal.ts";
 
-export interface TableBlock {
+export interface TablePassage {
   readonly header: readonly string[];
   readonly table: readonly (readonly string[])[];
   /** The columns, by position, that hold words. The others hold figures. Default: the first. */
@@ -13,9 +13,10 @@ export interface TableBlock {
 }
 
 /** A string is a paragraph. `code` is never wrapped. */
-export type Block = string | { readonly heading: string } | { readonly code: string } | TableBlock;
+export type Passage =
+  string | { readonly heading: string } | { readonly code: string } | TablePassage;
 
-type Style = (format: "bold" | "dim" | "green", text: string) => string;
+type Styler = (format: "bold" | "dim" | "green", text: string) => string;
 
 const LONGEST_CELL = 44;
 const PAGE_WIDTH = 100;
@@ -31,11 +32,11 @@ export function clip(text: string, length: number): string {
 }
 
 function renderTable(
-  { header, table, wordColumns = [0], isStressed }: TableBlock,
-  style: Style,
+  { header, table, wordColumns = [0], isStressed }: TablePassage,
+  style: Styler,
 ): string {
   const cell = (text: string): string => clip(printable(text), LONGEST_CELL);
-  const grid = new Table({
+  const grid = new TextTable({
     head: header.map((name) => style("dim", cell(name))),
     chars: NO_BORDERS,
     colAligns: header.map((_, column) => (wordColumns.includes(column) ? "left" : "right")),
@@ -57,10 +58,10 @@ function wrap(text: string, width: number): string {
   return text.replace(new RegExp(`(?=.{${width + 1}})(.{1,${width}}) +`, "g"), "$1\n");
 }
 
-export function print(terminal: Terminal, blocks: readonly Block[]): Promise<void> {
+export function print(terminal: Terminal, blocks: readonly Passage[]): Promise<void> {
   const { isTTY, columns } = terminal.output;
   const hasColour = isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb";
-  const style: Style = (format, text) => (hasColour ? styleText(format, text) : text);
+  const style: Styler = (format, text) => (hasColour ? styleText(format, text) : text);
   const parts = blocks.map((block) => {
     if (typeof block === "string")
       return `${wrap(printable(block), Math.min(columns || PAGE_WIDTH, PAGE_WIDTH))}\n\n`;

@@ -1,4 +1,4 @@
-import { counted } from "../io/text.ts";
+import { counted } from "../io/wording.ts";
 import { formatPercent, isShare, metricTitle } from "../plot/metric-names.ts";
 
 export function formatCount(count: number): string {

@@ -1,13 +1,10 @@
-const ENSEMBLES = `Models:
-  forest        random forest (Forest-RI)
-  forest-rc     random forest on combinations of inputs (Forest-RC)
-  extra-trees   extremely randomised trees
-  bagging       bagging, of full trees unless you set the estimator
-  adaboost      AdaBoost, of shallow trees; --max-depth sets how shallow
-  voting        a vote of a forest, nearest neighbours and a linear model
-  stacking      those three, under a linear model`;
+import { MODELS, type ModelChoice } from "./models.ts";
 
-const SINGLE_MODELS = "  tree, knn, naive-bayes, logistic, ridge";
+function listed(models: readonly ModelChoice[]): string {
+  const width = Math.max(...models.map(({ name }) => name.length));
+  const lines = models.map(({ name, summary }) => `  ${name.padEnd(width)}  ${summary}`);
+  return ["Models:", ...lines].join("\n");
+}
 
 /** What follows the flags in each command's help. */
 export const HELP = {
@@ -20,8 +17,7 @@ Examples:
   treemoot inspect loans.model`,
 
   train: `
-${ENSEMBLES}
-${SINGLE_MODELS}
+${listed(MODELS)}
 
 Examples:
   treemoot train loans.csv --target repaid --out loans.model
@@ -39,8 +35,7 @@ Examples:
   treemoot predict loans.model new.csv --proba --copy id --out predictions.csv`,
 
   compare: `
-${ENSEMBLES}
-${SINGLE_MODELS}
+${listed(MODELS)}
 
 Combiners:
   majority, average, product, min, max, median, tuned (thresholds)
@@ -58,7 +53,7 @@ Strategies:
   voteMargin (default), voteEntropy, consensusEntropy, maxDisagreement, meanKl,
   predictionStd (default for regression), random
 
-${ENSEMBLES}
+${listed(MODELS.filter(({ isEnsemble }) => isEnsemble))}
 
 Examples:
   treemoot query labelled.csv pool.csv --target species --count 20

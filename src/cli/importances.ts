@@ -1,12 +1,12 @@
 import { positiveIndices, range } from "../core/arrays.ts";
 import { Random, shuffleItems } from "../core/random.ts";
 import { permutationImportance } from "../explain/index.ts";
-import { type Assessment, type Examples, pickExamples } from "./assessment.ts";
-import type { Block } from "./document.ts";
+import { type Assessment, type LabelledMatrix, pickExamples } from "./assessment.ts";
+import type { Passage } from "./document.ts";
 import { formatCount, metricName } from "./format.ts";
 import type { Terminal } from "./terminal.ts";
 
-export interface Importance {
+export interface InputImportance {
   readonly name: string;
   readonly importance: number;
 }
@@ -21,7 +21,7 @@ const MOST_RESHUFFLED_CELLS = 20_000;
 const MOST_LISTED = 12;
 const BAR_WIDTH = 24;
 
-function sampleOf(examples: Examples, count: number, seed: number): Examples {
+function sampleOf(examples: LabelledMatrix, count: number, seed: number): LabelledMatrix {
   if (examples.y.length <= count) return examples;
   return pickExamples(
     examples,
@@ -30,7 +30,7 @@ function sampleOf(examples: Examples, count: number, seed: number): Examples {
 }
 
 /** Out of bag, all the training rows must be passed, so those outside the sample lose their weight. */
-function thinned(examples: Examples, seed: number): Examples {
+function thinned(examples: LabelledMatrix, seed: number): LabelledMatrix {
   const { y, sampleWeight } = examples;
   if (y.length <= MOST_OUT_OF_BAG_ROWS) return examples;
   const weights = Float64Array.from(y as ArrayLike<unknown>, (_, row) => sampleWeight?.[row] ?? 1);
@@ -39,13 +39,13 @@ function thinned(examples: Examples, seed: number): Examples {
   return { ...examples, sampleWeight: Array.from(weights) };
 }
 
-/** How far the score falls when each input is shuffled, best first. A trial of one row shows nothing. */
+/** How far the score falls when each input is shuffled, best first. A part of one row shows nothing. */
 export function importancesOf(
   terminal: Terminal,
-  { method, trials }: Assessment,
+  { method, parts }: Assessment,
   seed: number = 0,
-): Importance[] {
-  const { columns } = trials[0].examples.X;
+): InputImportance[] {
+  const { columns } = parts[0].examples.X;
   const isOutOfBag = method === "out of bag";
   if (!isOutOfBag && columns > MOST_HELD_OUT_INPUTS) {
     terminal.tell(
@@ -53,7 +53,7 @@ export function importancesOf(
     );
     return [];
   }
-  const usable = trials.filter(
+  const usable = parts.filter(
     ({ examples: { y, sampleWeight } }) => (sampleWeight?.filter(Boolean) ?? y).length > 1,
   );
   const affordable = Math.min(MOST_HELD_OUT_ROWS, MOST_HELD_OUT_CELLS / columns);
@@ -75,7 +75,10 @@ export function importancesOf(
   );
 }
 
-export function importanceBlocks(importances: readonly Importance[], metric: string): Block[] {
+export function importanceBlocks(
+  importances: readonly InputImportance[],
+  metric: string,
+): Passage[] {
   if (importances.length === 0) return [];
   const [{ importance: top }] = importances;
   const table = importances

@@ -4,7 +4,7 @@ import { toLayout } from "../io/layout.ts";
 import { treeDot, treeRules } from "../trees/model/rules.ts";
 import { Tree } from "../trees/model/tree.ts";
 import { columnBlocks } from "./data-files.ts";
-import { type Block, clip, print } from "./document.ts";
+import { type Passage, clip, print } from "./document.ts";
 import { formatAmount, formatScore, metricName } from "./format.ts";
 import { UsageError } from "./messages.ts";
 import { loadModel } from "./model-file.ts";
@@ -65,7 +65,7 @@ export async function inspect(
       metadata,
     });
 
-  const blocks: Block[] = [
+  const blocks: Passage[] = [
     `${describeModel(training?.model ?? model.kind, summary)}. The file has ${formatAmount(bytes, "byte")}.`,
     task === "regression"
       ? "It predicts a quantity."

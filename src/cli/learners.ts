@@ -5,7 +5,7 @@ import { isRecord } from "../core/options.ts";
 import { thresholdCombiner } from "./classes.ts";
 import { jsonOrText, list, type ModelFlags } from "./flags.ts";
 import { asUsage, flagOf, UsageError, withoutFunctions } from "./messages.ts";
-import { findModel, type ModelChoice, type Options, type Problem } from "./models.ts";
+import { findModel, type ModelChoice, type Options, type TrainingData } from "./models.ts";
 
 /** One option's value, its path through nested learners, and the flag that gave it. */
 interface Setting {
@@ -33,7 +33,7 @@ function parseSetting(text: string): Setting {
   return { path, value: jsonOrText(value), flag: `--set ${key}` };
 }
 
-function settingsOf(choice: ModelChoice, problem: Problem, flags: ModelFlags): Setting[] {
+function settingsOf(choice: ModelChoice, problem: TrainingData, flags: ModelFlags): Setting[] {
   // Bagging and AdaBoost grow no tree themselves, so the trees' flags go to their estimator.
   const treePath = choice.defaults?.(problem).estimator === undefined ? [] : ["estimator"];
   const fromFlag =
@@ -59,11 +59,11 @@ function settingsOf(choice: ModelChoice, problem: Problem, flags: ModelFlags): S
 }
 
 class LearnerBuilder {
-  readonly #problem: Problem;
+  readonly #problem: TrainingData;
   readonly #settings: readonly Setting[];
   readonly #unused: Set<Setting>;
 
-  constructor(problem: Problem, settings: readonly Setting[]) {
+  constructor(problem: TrainingData, settings: readonly Setting[]) {
     this.#problem = problem;
     this.#settings = settings;
     this.#unused = new Set(settings);
@@ -132,6 +132,10 @@ class LearnerBuilder {
 }
 
 /** The learner that the flags ask for. */
-export function makeLearner(choice: ModelChoice, problem: Problem, flags: ModelFlags): Learner {
+export function makeLearner(
+  choice: ModelChoice,
+  problem: TrainingData,
+  flags: ModelFlags,
+): Learner {
   return new LearnerBuilder(problem, settingsOf(choice, problem, flags)).buildAll(choice);
 }

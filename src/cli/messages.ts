@@ -1,5 +1,6 @@
 // The library's messages name its options. Someone at a shell needs to hear of flags.
 import { TreemootError } from "../core/errors.ts";
+import type { Wording } from "../io/wording.ts";
 
 /** A mistake in the command itself, not in the data. */
 export class UsageError extends TreemootError {}
@@ -9,6 +10,12 @@ export function flagOf(option: string): string {
   if (option === "nEstimators") return "--trees";
   return `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }
+
+/** Has the readers' errors and notes name flags. */
+export const IN_FLAGS: Wording = {
+  name: flagOf,
+  switched: (option, isOn) => (isOn ? flagOf(option) : `--no-${option}`),
+};
 
 const OPTION_WORDS =
   /\b(?:nEstimators|maxDepth|minSamplesLeaf|maxFeatures|combinationSize|classWeight|learningRate|skipLines)\b/g;
@@ -25,9 +32,6 @@ function reword(text: string): string {
     )
     .replace(/^(?:query|compareCombiners): /, "")
     .replace(/^metric is/, "--metric is")
-    .replace("Set the header option to true or false", "Pass --header or --no-header")
-    .replace("set the header option to false", "pass --no-header")
-    .replace(/\bthe (?!unknown)(\w+) option\b/gi, (_, name) => flagOf(name))
     .replace(/^adaBoost\w+:/, "AdaBoost:")
     .replace(/Give a stronger estimator.*/, "Raise --max-depth, or use another model.")
     .replace(/^folds need (at least 2 rows)/, "Cross-validation needs $1")

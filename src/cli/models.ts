@@ -1,4 +1,4 @@
-// The models that can be named at the command line.
+// The models that can be named at the command line. Flags and help follow from this one table.
 import {
   kNeighborsClassifier,
   kNeighborsRegressor,
@@ -16,7 +16,7 @@ import { UsageError } from "./messages.ts";
 export type Options = Record<string, unknown>;
 
 /** What a model's defaults may depend on. */
-export interface Problem {
+export interface TrainingData {
   readonly task: Task;
   readonly X: { readonly columns: number };
   readonly y: readonly Label[];
@@ -25,11 +25,13 @@ export interface Problem {
 export interface ModelChoice {
   readonly name: string;
   readonly title: string;
+  /** Its line in the help. */
+  readonly summary: string;
   readonly isEnsemble: boolean;
   readonly classification?: (options: never) => Learner;
   readonly regression?: (options: never) => Learner;
   /** Its starting options. A nested learner is a name, or `{ model: name, …options }`. */
-  readonly defaults?: (problem: Problem) => Options;
+  readonly defaults?: (problem: TrainingData) => Options;
 }
 
 /** Breiman's L for Forest-RC. */
@@ -38,7 +40,7 @@ const COMBINATION_SIZE = 3;
 /** Stumps cannot tell many classes apart. */
 const BOOSTED_DEPTH = 6;
 
-function boostedDepthFor({ task, y }: Problem): number {
+function boostedDepthFor({ task, y }: TrainingData): number {
   if (task === "regression") return 3;
   return new Set(y).size > 2 ? BOOSTED_DEPTH : 1;
 }
@@ -47,10 +49,11 @@ function linearFor(task: Task): string {
   return task === "regression" ? "ridge" : "logistic";
 }
 
-const MODELS: readonly ModelChoice[] = [
+export const MODELS: readonly ModelChoice[] = [
   {
     name: "tree",
     title: "Tree",
+    summary: "one decision tree",
     isEnsemble: false,
     classification: decisionTreeClassifier,
     regression: decisionTreeRegressor,
@@ -58,6 +61,7 @@ const MODELS: readonly ModelChoice[] = [
   {
     name: "bagging",
     title: "Bagging",
+    summary: "bagging, of full trees unless you set the estimator",
     isEnsemble: true,
     classification: ensembles.baggingClassifier,
     regression: ensembles.baggingRegressor,
@@ -66,6 +70,7 @@ const MODELS: readonly ModelChoice[] = [
   {
     name: "forest",
     title: "Forest-RI",
+    summary: "random forest (Forest-RI)",
     isEnsemble: true,
     classification: ensembles.randomForestClassifier,
     regression: ensembles.randomForestRegressor,
@@ -73,6 +78,7 @@ const MODELS: readonly ModelChoice[] = [
   {
     name: "forest-rc",
     title: "Forest-RC",
+    summary: "random forest on combinations of inputs (Forest-RC)",
     isEnsemble: true,
     classification: ensembles.randomForestClassifier,
     regression: ensembles.randomForestRegressor,
@@ -81,6 +87,7 @@ const MODELS: readonly ModelChoice[] = [
   {
     name: "extra-trees",
     title: "Extra trees",
+    summary: "extremely randomised trees",
     isEnsemble: true,
     classification: ensembles.extraTreesClassifier,
     regression: ensembles.extraTreesRegressor,
@@ -88,6 +95,7 @@ const MODELS: readonly ModelChoice[] = [
   {
     name: "adaboost",
     title: "AdaBoost",
+    summary: "AdaBoost, of shallow trees; --max-depth sets how shallow",
     isEnsemble: true,
     classification: ensembles.adaBoostClassifier,
     regression: ensembles.adaBoostRegressor,
@@ -96,6 +104,7 @@ const MODELS: readonly ModelChoice[] = [
   {
     name: "voting",
     title: "Voting",
+    summary: "a vote of a forest, nearest neighbours and a linear model",
     isEnsemble: true,
     classification: ensembles.votingClassifier,
     regression: ensembles.votingRegressor,
@@ -104,6 +113,7 @@ const MODELS: readonly ModelChoice[] = [
   {
     name: "stacking",
     title: "Stacking",
+    summary: "those three, under a linear model",
     isEnsemble: true,
     classification: ensembles.stackingClassifier,
     regression: ensembles.stackingRegressor,
@@ -112,6 +122,7 @@ const MODELS: readonly ModelChoice[] = [
   {
     name: "knn",
     title: "Nearest neighbours",
+    summary: "nearest neighbours",
     isEnsemble: false,
     classification: kNeighborsClassifier,
     regression: kNeighborsRegressor,
@@ -119,16 +130,24 @@ const MODELS: readonly ModelChoice[] = [
   {
     name: "naive-bayes",
     title: "Naive Bayes",
+    summary: "naive Bayes, for classes",
     isEnsemble: false,
     classification: naiveBayesClassifier,
   },
   {
     name: "logistic",
     title: "Logistic regression",
+    summary: "logistic regression, for classes",
     isEnsemble: false,
     classification: logisticRegression,
   },
-  { name: "ridge", title: "Ridge regression", isEnsemble: false, regression: ridgeRegression },
+  {
+    name: "ridge",
+    title: "Ridge regression",
+    summary: "ridge regression, for a quantity",
+    isEnsemble: false,
+    regression: ridgeRegression,
+  },
 ];
 
 /** What `random-forest`, `randomForest` and `randomForestClassifier` share. */

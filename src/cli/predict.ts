@@ -2,11 +2,11 @@ import { toNestedRows } from "../core/arrays.ts";
 import type { Label } from "../core/data/labels.ts";
 import type { Model } from "../core/model.ts";
 import { Rows } from "../core/data/rows.ts";
-import { ColumnFinder } from "../io/grid.ts";
+import { ColumnFinder } from "../io/formats/grid.ts";
 import type { InputsWithText } from "../io/index.ts";
 import { readUnlabelled } from "./data-files.ts";
 import type { FormatFlags } from "./flags.ts";
-import { asUsage, UsageError } from "./messages.ts";
+import { asUsage, IN_FLAGS, UsageError } from "./messages.ts";
 import { loadModel } from "./model-file.ts";
 import { checkOutput } from "./output-file.ts";
 import { distinctNames, type OutputFlags, writeRows } from "./row-output.ts";
@@ -31,7 +31,7 @@ export async function predict(
     throw new UsageError("--proba needs a classifier, but this model predicts a quantity.");
   }
   const inputs = readUnlabelled(terminal, path, flags, { like: record?.layout ?? model, ignore });
-  const finder = new ColumnFinder({ names: inputs.header });
+  const finder = new ColumnFinder(inputs.header, IN_FLAGS);
   const copied = copy.map((name) => inputs.header[asUsage(() => finder.require("copy", name))]);
   const ours = [
     "prediction",

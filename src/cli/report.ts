@@ -4,11 +4,10 @@ import { type Block as ReportBlock, htmlReport, plotComparison } from "../plot/i
 import { metricTitle } from "../plot/metric-names.ts";
 import { comparisonBlocks, entryName, type Findings } from "./comparison-table.ts";
 import { columnBlocks, describeData, summarize } from "./data-files.ts";
-import type { Block } from "./document.ts";
+import type { Passage } from "./document.ts";
 import { formatScore, formatSeconds } from "./format.ts";
-import { inFlagTerms } from "./messages.ts";
 
-function forReport(block: Block): ReportBlock {
+function forReport(block: Passage): ReportBlock {
   return typeof block === "object" && "table" in block
     ? { header: block.header, table: block.table }
     : block;
@@ -62,7 +61,7 @@ export function comparisonReport(file: string, table: Table, findings: Findings)
         ]),
       },
       ...columnBlocks(table.columns).map(forReport),
-      ...table.notes.map(inFlagTerms),
+      ...table.notes,
     ],
   });
 }

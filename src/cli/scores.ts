@@ -8,7 +8,7 @@ import {
   r2Score,
 } from "../evaluation/index.ts";
 import type { Assessment } from "./assessment.ts";
-import { type Block, clip } from "./document.ts";
+import { type Passage, clip } from "./document.ts";
 import { formatAmount, formatNumber, formatScore, metricName } from "./format.ts";
 
 export interface Score {
@@ -29,12 +29,12 @@ const MOST_COUNTED_CLASSES = 1000;
 const MOST_MISTAKES = 10;
 const HEADER_WIDTH = 72;
 
-/** Pools the trials' predictions. A label that training never had can only be predicted wrongly. */
-export function scoreOf({ method, trials }: Assessment, task: Task): Score {
+/** Pools the parts' predictions. A label that training never had can only be predicted wrongly. */
+export function scoreOf({ method, parts }: Assessment, task: Task): Score {
   const truth: Label[] = [];
   const predicted: Label[] = [];
   const sampleWeight: number[] = [];
-  for (const { examples, predictions } of trials) {
+  for (const { examples, predictions } of parts) {
     predictions.forEach((prediction, row) => {
       const weight = examples.sampleWeight?.[row] ?? 1;
       if (prediction === null || weight === 0) return;
@@ -44,7 +44,7 @@ export function scoreOf({ method, trials }: Assessment, task: Task): Score {
     });
   }
   const basis = {
-    method: method === "cross-validation" ? `${trials.length}-fold ${method}` : method,
+    method: method === "cross-validation" ? `${parts.length}-fold ${method}` : method,
     rows: truth.length,
   };
   if (task === "regression") {
@@ -68,7 +68,7 @@ function formatWeight(weight: number): string {
   return Number.isInteger(weight) ? String(weight) : formatNumber(weight);
 }
 
-function matrixBlocks({ classes, counts }: ConfusionMatrix): Block[] {
+function matrixBlocks({ classes, counts }: ConfusionMatrix): Passage[] {
   const names = classes.map(String);
   // Names that do not fit above the columns give way to numbers.
   const isNumbered =
@@ -86,7 +86,7 @@ function matrixBlocks({ classes, counts }: ConfusionMatrix): Block[] {
   ];
 }
 
-function mistakeBlocks({ classes, counts }: ConfusionMatrix): Block[] {
+function mistakeBlocks({ classes, counts }: ConfusionMatrix): Passage[] {
   const mistakes = counts
     .flatMap((row, truth) =>
       row.flatMap((count, guess) =>
@@ -110,7 +110,7 @@ function mistakeBlocks({ classes, counts }: ConfusionMatrix): Block[] {
   ];
 }
 
-export function scoreBlocks({ method, rows, metric, value, others, confusion }: Score): Block[] {
+export function scoreBlocks({ method, rows, metric, value, others, confusion }: Score): Passage[] {
   const figures = Object.entries({ [metric]: value, ...others }).map(
     ([name, score]) => `${metricName(name)} ${formatScore(name, score)}`,
   );

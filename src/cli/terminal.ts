@@ -1,6 +1,5 @@
 import type { Writable } from "node:stream";
 import { TreemootError } from "../core/errors.ts";
-import { inFlagTerms } from "./messages.ts";
 
 /** Standard output or standard error. */
 export type Stream = Writable & { readonly isTTY?: boolean; readonly columns?: number };
@@ -58,6 +57,6 @@ export class Terminal {
 
   /** Passes on the library's remarks, such as those on how `file` was read. */
   note(notes: readonly string[], file?: string): void {
-    for (const note of notes) this.tell(`note: ${file ? `${file}: ` : ""}${inFlagTerms(note)}`);
+    for (const note of notes) this.tell(`note: ${file ? `${file}: ` : ""}${note}`);
   }
 }

@@ -1,7 +1,7 @@
 // The regression problems of Friedman's "Multivariate Adaptive Regression Splines" (1991).
 import { checkOptions, nonNegativeNumber, type Rules, wholeNumber } from "../core/options.ts";
 import { normal, type Random } from "../core/random.ts";
-import { drawSample, type Sample, type SampleOptions, sampleRules } from "./sample.ts";
+import { drawSample, type NumericTable, type SampleOptions, sampleRules } from "./sample.ts";
 
 /** Options of the Friedman problems. */
 export interface FriedmanOptions extends SampleOptions {
@@ -23,7 +23,7 @@ function friedmanRules(): Rules<FriedmanOptions> {
  * y = 10 sin(π x₁ x₂) + 20 (x₃ − ½)² + 10 x₄ + 5 x₅ + ε, with inputs uniform on (0, 1).
  * `noise` defaults to 1.
  */
-export function friedman1(options: Friedman1Options = {}): Sample {
+export function friedman1(options: Friedman1Options = {}): NumericTable {
   const rules = { ...friedmanRules(), columns: wholeNumber(5, 100_000) };
   const { columns = 10, noise = 1, ...size } = checkOptions("friedman1", options, rules);
   return drawSample(size, (random, x) => {
@@ -47,7 +47,7 @@ function drawCircuit(random: Random, x: number[]): number {
  * y = √(x₁² + (x₂ x₃ − 1 / (x₂ x₄))²) + ε, with the inputs uniform on (0, 100), (40π, 560π),
  * (0, 1) and (1, 11). `noise` defaults to 125, a third of the signal's standard deviation.
  */
-export function friedman2(options: FriedmanOptions = {}): Sample {
+export function friedman2(options: FriedmanOptions = {}): NumericTable {
   const { noise = 125, ...size } = checkOptions("friedman2", options, friedmanRules());
   return drawSample(size, (random, x) => {
     const reactance = drawCircuit(random, x);
@@ -59,7 +59,7 @@ export function friedman2(options: FriedmanOptions = {}): Sample {
  * y = arctan((x₂ x₃ − 1 / (x₂ x₄)) / x₁) + ε, with the inputs of {@link friedman2}.
  * `noise` defaults to 0.1, a third of the signal's standard deviation.
  */
-export function friedman3(options: FriedmanOptions = {}): Sample {
+export function friedman3(options: FriedmanOptions = {}): NumericTable {
   const { noise = 0.1, ...size } = checkOptions("friedman3", options, friedmanRules());
   return drawSample(size, (random, x) => {
     const reactance = drawCircuit(random, x);

@@ -2,7 +2,7 @@
 import { show, TreemootError } from "../core/errors.ts";
 import { isList } from "../core/options.ts";
 import { normal } from "../core/random.ts";
-import { checkSampleOptions, drawSample, type Sample, type SampleOptions } from "./sample.ts";
+import { checkSampleOptions, drawSample, type NumericTable, type SampleOptions } from "./sample.ts";
 
 const COLUMNS = 20;
 
@@ -15,7 +15,7 @@ function diagonal(distance: number): number {
  * Two unit normals in 20 dimensions: class 0 around (a, …, a) and class 1 around (−a, …, −a),
  * with a = 2 / √20. The Bayes error is 2.3%.
  */
-export function twonorm(options: SampleOptions = {}): Sample {
+export function twonorm(options: SampleOptions = {}): NumericTable {
   return drawSample(checkSampleOptions("twonorm", options), (random, x) => {
     const label = random.below(2);
     const mean = diagonal(label === 0 ? 2 : -2);
@@ -48,7 +48,7 @@ export function twonormPosterior(X: readonly ArrayLike<number>[]): number[][] {
  * Three unit normals in 20 dimensions: class 0 around (a, …, a) or (−a, …, −a) with equal chance,
  * and class 1 around (a, −a, a, −a, …), with a = 2 / √20. The Bayes error is 10.5%.
  */
-export function threenorm(options: SampleOptions = {}): Sample {
+export function threenorm(options: SampleOptions = {}): NumericTable {
   return drawSample(checkSampleOptions("threenorm", options), (random, x) => {
     const label = random.below(2);
     let mean = diagonal(label === 0 && random.below(2) === 0 ? -2 : 2);
@@ -64,7 +64,7 @@ export function threenorm(options: SampleOptions = {}): Sample {
  * One normal inside another in 20 dimensions: class 0 around the origin with variance 4, and
  * class 1 around (a, …, a) with variance 1, where a = 1 / √20. The Bayes error is about 1.5%.
  */
-export function ringnorm(options: SampleOptions = {}): Sample {
+export function ringnorm(options: SampleOptions = {}): NumericTable {
   return drawSample(checkSampleOptions("ringnorm", options), (random, x) => {
     const label = random.below(2);
     const mean = diagonal(label === 0 ? 0 : 1);

@@ -3,7 +3,7 @@ import { anySeed, checkOptions, type Rules, wholeNumber } from "../core/options.
 import { deriveSeed, Random } from "../core/random.ts";
 
 /** Rows of numbers, with one target each. */
-export interface Sample<Target = number> {
+export interface NumericTable<Target = number> {
   X: number[][];
   y: Target[];
 }
@@ -34,9 +34,9 @@ export function checkSampleOptions(owner: string, options: SampleOptions): Sampl
 export function drawSample(
   { rows = DEFAULT_ROWS, seed = 0 }: SampleOptions,
   drawRow: (random: Random, x: number[]) => number,
-): Sample {
+): NumericTable {
   const random = new Random(deriveSeed(seed, DATA_STREAM));
-  const sample: Sample = { X: [], y: [] };
+  const sample: NumericTable = { X: [], y: [] };
   for (let row = 0; row < rows; row++) {
     const x: number[] = [];
     sample.y.push(drawRow(random, x));

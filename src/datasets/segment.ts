@@ -1,12 +1,12 @@
 import { TreemootError } from "../core/errors.ts";
-import type { Sample } from "./sample.ts";
+import type { NumericTable } from "./sample.ts";
 
 /** The Image Segmentation data in Weka's split. */
 export interface Segment {
   /** 1,500 rows. */
-  train: Sample<string>;
+  train: NumericTable<string>;
   /** 810 rows. */
-  test: Sample<string>;
+  test: NumericTable<string>;
   /** The names of the 19 inputs. */
   featureNames: string[];
 }
@@ -38,7 +38,7 @@ function readCells(path: string): string[][] {
     .map((line) => line.split(","));
 }
 
-function toSample(rows: string[][]): Sample<string> {
+function toSample(rows: string[][]): NumericTable<string> {
   return {
     X: rows.map((cells) => cells.slice(0, -1).map(Number)),
     y: rows.map((cells) => cells[cells.length - 1]),

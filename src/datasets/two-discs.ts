@@ -1,4 +1,4 @@
-import { checkSampleOptions, drawSample, type Sample, type SampleOptions } from "./sample.ts";
+import { checkSampleOptions, drawSample, type NumericTable, type SampleOptions } from "./sample.ts";
 
 const SIDE = 500;
 
@@ -6,7 +6,7 @@ const SIDE = 500;
  * Points drawn evenly from a 500 × 500 square. The class is 1 inside the disc of radius 80 around
  * (150, 150) or that of radius 100 around (360, 300), and 0 elsewhere. There is no noise.
  */
-export function twoDiscs(options: SampleOptions = {}): Sample {
+export function twoDiscs(options: SampleOptions = {}): NumericTable {
   return drawSample(checkSampleOptions("twoDiscs", options), (random, x) => {
     x.push(SIDE * random.uniform(), SIDE * random.uniform());
     const inside =

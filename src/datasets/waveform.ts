@@ -1,5 +1,5 @@
 import { normal } from "../core/random.ts";
-import { checkSampleOptions, drawSample, type Sample, type SampleOptions } from "./sample.ts";
+import { checkSampleOptions, drawSample, type NumericTable, type SampleOptions } from "./sample.ts";
 
 const COLUMNS = 21;
 const HEIGHT = 6;
@@ -19,7 +19,7 @@ function triangle(peak: number, position: number): number {
  * and 2 mixes two of three triangular waves at 21 positions: xᵢ = u·h(i) + (1 − u)·h′(i) + εᵢ,
  * with u uniform on (0, 1) and ε standard normal. The Bayes error is about 13.5%.
  */
-export function waveform(options: SampleOptions = {}): Sample {
+export function waveform(options: SampleOptions = {}): NumericTable {
   return drawSample(checkSampleOptions("waveform", options), (random, x) => {
     const label = random.below(PEAKS.length);
     const [first, second] = PEAKS[label];

@@ -2,10 +2,13 @@ import * as v from "valibot";
 import { TreemootError } from "../core/errors.ts";
 import type { Label } from "../core/data/labels.ts";
 import type { Column } from "../core/data/schema.ts";
-import type { DateOrder } from "./dates.ts";
+import type { DateOrder } from "./spelling/dates.ts";
 
 /** How a column's cells are read. A date becomes milliseconds since 1970. */
 export type ColumnType = "number" | "date" | "category";
+
+/** Why a column is not used: it looks like an id, holds nothing, or is in the `ignore` option. */
+export type LeftOut = "id" | "empty" | "ignored";
 
 /** One column of the file that a model was trained on. */
 export interface LayoutColumn {

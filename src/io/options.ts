@@ -9,9 +9,10 @@ import {
   satisfying,
   wholeNumber,
 } from "../core/options.ts";
-import type { DateOrder } from "./dates.ts";
+import type { DateOrder } from "./spelling/dates.ts";
 import type { Layout, Trained } from "./layout.ts";
-import type { DecimalMark } from "./numbers.ts";
+import type { DecimalMark } from "./spelling/numbers.ts";
+import type { Wording } from "./wording.ts";
 
 /** How to read a file. Columns are given by name, or by position from 0. */
 export interface ReadOptions {
@@ -45,6 +46,11 @@ export interface TableOptions extends ReadOptions {
   readonly target?: string | number;
   /** Settles whether a target of whole numbers holds classes or quantities. */
   readonly task?: Task;
+}
+
+/** The options of one reading, and how its messages name them. */
+export interface Settings extends TableOptions {
+  readonly wording: Wording;
 }
 
 export function readRules(): Rules<ReadOptions> {

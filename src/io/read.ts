@@ -1,16 +1,24 @@
 import { show, TreemootError } from "../core/errors.ts";
 import { checkOptions } from "../core/options.ts";
-import { arffGrid, isArff } from "./arff.ts";
-import { convertFresh } from "./convert-fresh.ts";
-import { convertLike } from "./convert-like.ts";
-import type { Converted } from "./convert.ts";
-import { csvGrid } from "./csv.ts";
+import { arffGrid, isArff } from "./formats/arff.ts";
+import { convertFresh } from "./columns/convert-fresh.ts";
+import { convertLike } from "./columns/convert-like.ts";
+import type { Converted } from "./columns/convert.ts";
+import { csvGrid } from "./formats/csv.ts";
 import { withFile } from "./file.ts";
-import { ColumnFinder, type Grid, type RawCell } from "./grid.ts";
+import { ColumnFinder, type CellGrid, type RawCell } from "./formats/grid.ts";
 import { toLayout } from "./layout.ts";
-import { type ReadOptions, readRules, type TableOptions, tableRules } from "./options.ts";
+import {
+  type ReadOptions,
+  readRules,
+  type Settings,
+  type TableOptions,
+  tableRules,
+} from "./options.ts";
 import { type InputsWithText, type Table, toInputs, toTable } from "./table.ts";
-import { type Content, tidy } from "./text.ts";
+import { type Content } from "./formats/content.ts";
+import { tidy } from "./spelling/text.ts";
+import { IN_OPTIONS } from "./wording.ts";
 
 /**
  * Reads a CSV, TSV or ARFF file that has a target column. It needs Node.
@@ -38,12 +46,10 @@ export function readInputs(path: string | URL, options: ReadOptions = {}): Input
 
 /** As {@link readTable}, from a file's text or UTF-8 bytes. It also runs in a browser. */
 export function parseTable(content: string | Uint8Array, options: TableOptions = {}): Table {
-  const { converted, settled } = convert(
-    content,
-    checkOptions("parseTable", options, tableRules()),
-    true,
-  );
-  return toTable(converted, settled);
+  return tableOf(content, {
+    ...checkOptions("parseTable", options, tableRules()),
+    wording: IN_OPTIONS,
+  });
 }
 
 /** As {@link readInputs}, from a file's text or UTF-8 bytes. It also runs in a browser. */
@@ -51,24 +57,33 @@ export function parseInputs(
   content: string | Uint8Array,
   options: ReadOptions = {},
 ): InputsWithText {
-  const { grid, converted, settled } = convert(
-    content,
-    checkOptions("parseInputs", options, readRules()),
-    false,
-  );
+  return inputsOf(content, {
+    ...checkOptions("parseInputs", options, readRules()),
+    wording: IN_OPTIONS,
+  });
+}
+
+export function tableOf(content: Content, settings: Settings): Table {
+  const { converted, settled } = convert(content, settings, true);
+  return toTable(converted, settled);
+}
+
+export function inputsOf(content: Content, settings: Settings): InputsWithText {
+  const { grid, converted, settled } = convert(content, settings, false);
+  const finder = new ColumnFinder(grid.names, settings.wording);
   return {
     ...toInputs(converted, settled),
-    header: new ColumnFinder(grid).names,
+    header: finder.names,
     skippedAbove: grid.skippedAbove ?? new Map(),
-    cellsAt: cellReader(grid),
+    cellsAt: cellReader(grid, finder),
   };
 }
 
 function convert(
   content: Content,
-  options: TableOptions,
+  options: Settings,
   hasTarget: boolean,
-): { grid: Grid; converted: Converted; settled: TableOptions } {
+): { grid: CellGrid; converted: Converted; settled: Settings } {
   if (typeof content !== "string" && !(content instanceof Uint8Array)) {
     throw new TreemootError(`The content must be a string or a Uint8Array; got ${show(content)}.`);
   }
@@ -94,14 +109,13 @@ function convert(
   return { grid, converted, settled };
 }
 
-function cellReader(grid: Grid): InputsWithText["cellsAt"] {
+function cellReader(grid: CellGrid, finder: ColumnFinder): InputsWithText["cellsAt"] {
   const textOf = (cell: RawCell, column: number): string => {
     if (typeof cell === "string") return grid.types ? cell : tidy(cell);
     if (Number.isNaN(cell)) return "";
     return grid.types?.[column] === "date" ? new Date(cell).toISOString() : String(cell);
   };
   return (indices, columns) => {
-    const finder = new ColumnFinder(grid);
     const positions = columns?.map((column) => finder.require("columns", column)) ?? [
       ...grid.names.keys(),
     ];

@@ -2,13 +2,10 @@ import { range } from "../core/arrays.ts";
 import { show, TreemootError } from "../core/errors.ts";
 import type { Matrix } from "../core/data/features.ts";
 import type { Label, Task } from "../core/data/labels.ts";
-import type { Converted, ReadColumn } from "./convert.ts";
-import type { Layout, LayoutColumn } from "./layout.ts";
-import type { ReadOptions } from "./options.ts";
-import { counted } from "./text.ts";
-
-/** Why a column is not used: it looks like an id, holds nothing, or is in the `ignore` option. */
-export type LeftOut = "id" | "empty" | "ignored";
+import type { Converted, ReadColumn } from "./columns/convert.ts";
+import type { Layout, LayoutColumn, LeftOut } from "./layout.ts";
+import type { Settings } from "./options.ts";
+import { counted } from "./wording.ts";
 
 /** How one column was read. */
 export interface ColumnSummary extends LayoutColumn {
@@ -63,14 +60,14 @@ export function countMissing(values: Float64Array): number {
 /** Joins the input columns at `rows` into a matrix. */
 export function toInputs(
   { columns, lines, notes, named }: Converted,
-  { missing, letterCase }: ReadOptions,
+  { missing, letterCase, wording }: Settings,
   rows: Int32Array = range(lines.length),
 ): Inputs {
   const inputs = columns.filter(({ role }) => role === "input");
   if (inputs.length === 0) {
     const advice =
       columns.length === 1
-        ? "Only one column was found; check the delimiter option."
+        ? `Only one column was found; check ${wording.name("delimiter")}.`
         : notes.join(" ");
     throw new TreemootError(`The file has no column to use as an input. ${advice}`.trim());
   }
@@ -101,13 +98,13 @@ function describe(column: ReadColumn): LayoutColumn {
   return { name, role, type, categories, optional, ...notation };
 }
 
-export function toTable(converted: Converted, options: ReadOptions): Table {
+export function toTable(converted: Converted, options: Settings): Table {
   const { columns, lines, weights } = converted;
   const { name, values, categories } = columns.find(({ role }) => role === "target") as ReadColumn;
   const rows = range(lines.length).filter((row) => !Number.isNaN(values[row]));
   if (rows.length === 0) {
     throw new TreemootError(
-      `The target column ${show(name)} is empty. Fill it, or set the target option.`,
+      `The target column ${show(name)} is empty. Fill it, or set ${options.wording.name("target")}.`,
       { code: "noLabels", column: name },
     );
   }

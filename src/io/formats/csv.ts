@@ -1,14 +1,20 @@
-import { show, TreemootError } from "../core/errors.ts";
+import { show, TreemootError } from "../../core/errors.ts";
 import { isQuantity } from "./csv-header.ts";
 import { checkQuotes, type CsvRecord, isBlank, scanRecords } from "./csv-records.ts";
 import { type CsvShape, findShape } from "./csv-shape.ts";
-import type { Grid, RowVisitor } from "./grid.ts";
-import type { ReadOptions } from "./options.ts";
-import { type Content, counted, tidy } from "./text.ts";
+import type { CellGrid, RowVisitor } from "./grid.ts";
+import type { Settings } from "../options.ts";
+import { type Content } from "./content.ts";
+import { counted } from "../wording.ts";
+import { tidy } from "../spelling/text.ts";
 import { findLabel, findTotals, type RowScan } from "./totals.ts";
 
 /** The table in a CSV or TSV file. `expected` holds its columns' names, where they are known. */
-export function csvGrid(content: Content, options: ReadOptions, expected: readonly string[]): Grid {
+export function csvGrid(
+  content: Content,
+  options: Settings,
+  expected: readonly string[],
+): CellGrid {
   const shape = findShape(content, options, expected);
   const { delimiter, first, hasHeader, width } = shape;
   const names = first.cells.slice(0, width).map((cell) => (hasHeader ? tidy(cell) : ""));

@@ -1,8 +1,8 @@
 // Tells a report's totals and subtotals from its data.
 import { isBlank } from "./csv-records.ts";
-import { spellsMissing } from "./missing.ts";
-import { NumberReader } from "./numbers.ts";
-import { tidy } from "./text.ts";
+import { spellsMissing } from "../spelling/missing.ts";
+import { NumberReader } from "../spelling/numbers.ts";
+import { tidy } from "../spelling/text.ts";
 
 type Cells = readonly string[];
 

@@ -1,8 +1,8 @@
-import { show, showList } from "../core/errors.ts";
+import { show, showList } from "../../core/errors.ts";
 import { dateParser } from "./arff-dates.ts";
 import type { Tokens } from "./arff-tokens.ts";
 import type { RawCell } from "./grid.ts";
-import type { ColumnType } from "./layout.ts";
+import type { ColumnType } from "../layout.ts";
 
 /** One column of an ARFF file. */
 export interface Attribute {

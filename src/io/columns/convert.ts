@@ -1,11 +1,10 @@
-import type { Label } from "../core/data/labels.ts";
+import type { Label } from "../../core/data/labels.ts";
 import { type Collected, collect, type ColumnCells, recollect } from "./column-cells.ts";
-import type { Grid } from "./grid.ts";
+import type { CellGrid } from "../formats/grid.ts";
 import { guessUnit } from "./guess.ts";
-import type { ColumnType, LayoutColumn } from "./layout.ts";
-import type { ReadOptions } from "./options.ts";
+import type { ColumnType, LayoutColumn, LeftOut } from "../layout.ts";
+import type { Settings } from "../options.ts";
 import { commonMark, settleMark } from "./quantities.ts";
-import type { LeftOut } from "./table.ts";
 
 /** A column as numbers: values, milliseconds or positions in `categories`. NaN is missing. */
 export interface ReadColumn extends LayoutColumn {
@@ -35,9 +34,9 @@ export interface Wanted {
  * have a unit or another decimal mark. `typeOf` settles the types that are not known.
  */
 export function gather(
-  grid: Grid,
+  grid: CellGrid,
   wanted: readonly Wanted[],
-  options: ReadOptions,
+  options: Settings,
   typeOf: (cells: ColumnCells) => ColumnType,
 ): Collected & { types: ColumnType[] } {
   const holdsNumbers = (type: ColumnType | undefined, position: number): boolean =>
@@ -53,6 +52,7 @@ export function gather(
       mark: holdsNumbers(type, position) ? (options.decimal ?? ".") : null,
       isLiteral: grid.types !== undefined,
       missing: options.missing ?? [],
+      wording: options.wording,
     })),
   );
   const columns = recollect(grid, collected.columns, (cells, at) => {

@@ -1,10 +1,12 @@
 // Works out from a file's first rows what separates its cells and where its table starts.
-import { TreemootError } from "../core/errors.ts";
+import { TreemootError } from "../../core/errors.ts";
 import { startsWithData } from "./csv-header.ts";
 import { checkQuotes, type CsvRecord, isBlank, scanRecords } from "./csv-records.ts";
 import { checkSize } from "./grid.ts";
-import type { ReadOptions } from "./options.ts";
-import { type Content, counted, fold, piecesOf, tidy } from "./text.ts";
+import type { Settings } from "../options.ts";
+import { type Content, piecesOf } from "./content.ts";
+import { counted, type Wording } from "../wording.ts";
+import { fold, tidy } from "../spelling/text.ts";
 
 export interface CsvShape {
   readonly delimiter: string;
@@ -25,9 +27,10 @@ const MOST_TITLES = 50;
 /** `expected` holds the names that the header should have, where they are known. */
 export function findShape(
   content: Content,
-  options: ReadOptions,
+  options: Settings,
   expected: readonly string[],
 ): CsvShape {
+  const { wording } = options;
   const [opening = ""] = piecesOf(content);
   const declared = /^"?sep=(.)"?[,;\t]*\n/i.exec(opening)?.[1];
   const given = options.delimiter ?? declared;
@@ -35,7 +38,7 @@ export function findShape(
   const candidates = given
     ? [given]
     : DELIMITERS.filter((each) => each === "," || opening.includes(each));
-  const samples = candidates.map((delimiter) => sampleOf(content, delimiter, firstLine));
+  const samples = candidates.map((delimiter) => openingOf(content, delimiter, firstLine));
   const { delimiter, records, length } = samples.reduce((best, each) =>
     each.agreement > best.agreement ||
     (each.agreement === best.agreement && best.length < 2 && each.delimiter === ",")
@@ -45,7 +48,7 @@ export function findShape(
   if (records.length === 0) {
     throw new TreemootError(
       options.skipLines
-        ? `The file holds nothing below line ${options.skipLines}. Lower the skipLines option.`
+        ? `The file holds nothing below line ${options.skipLines}. Lower ${wording.name("skipLines")}.`
         : "The file is empty.",
     );
   }
@@ -59,11 +62,12 @@ export function findShape(
   const named = names.size > 0 && options.header !== false ? top.findIndex(namesMost) : -1;
   let start = named >= 0 ? named : Math.max(top.findIndex(fillsRow(records, length)), 0);
   records.slice(0, start + 2).forEach(checkQuotes);
-  let hasHeader = named >= 0 || (options.header ?? !startsWithData(records.slice(start)));
+  let hasHeader = named >= 0 || (options.header ?? !startsWithData(records.slice(start), wording));
   if (!hasHeader && options.header === undefined && start > 0) {
     // What looked like a title is a header with gaps, or a data row with missing values.
-    if (records[start - 1].cells.length < length) throw unclearStart(records[start - 1], length);
-    hasHeader = !startsWithData(records.slice(start - 1));
+    if (records[start - 1].cells.length < length)
+      throw unclearStart(records[start - 1], length, wording);
+    hasHeader = !startsWithData(records.slice(start - 1), wording);
     start = hasHeader ? start - 1 : 0;
   } else if (!hasHeader)
     start = Math.max(
@@ -86,7 +90,7 @@ export function findShape(
   };
 }
 
-interface Sample {
+interface Opening {
   readonly delimiter: string;
   readonly records: CsvRecord[];
   /** The most common number of cells. */
@@ -95,7 +99,7 @@ interface Sample {
   readonly agreement: number;
 }
 
-function sampleOf(content: Content, delimiter: string, firstLine: number): Sample {
+function openingOf(content: Content, delimiter: string, firstLine: number): Opening {
   const records: CsvRecord[] = [];
   const counts = new Map<number, number>();
   let cellCount = 0;
@@ -134,10 +138,10 @@ function fillsRow(records: CsvRecord[], length: number): (record: CsvRecord) => 
   };
 }
 
-function unclearStart({ cells, line }: CsvRecord, length: number): TreemootError {
+function unclearStart({ cells, line }: CsvRecord, length: number, wording: Wording): TreemootError {
   return new TreemootError(
     `Line ${line} has ${counted(cells.length, "cell")}, but the rows below it have ${length}. ` +
       "If it is the header, name every column and put quotes around cells that hold the delimiter. " +
-      `If it is a title, set the skipLines option to ${line}.`,
+      `If it is a title, set ${wording.name("skipLines")} to ${line}.`,
   );
 }

@@ -1,9 +1,10 @@
 // Weka's Attribute-Relation File Format: https://waikato.github.io/weka-wiki/formats_and_processing/arff_stable/
-import { show, TreemootError } from "../core/errors.ts";
+import { show, TreemootError } from "../../core/errors.ts";
 import { type Attribute, readAttribute, readDecimal } from "./arff-attribute.ts";
 import { Tokens } from "./arff-tokens.ts";
-import { checkSize, type Grid, type RawCell } from "./grid.ts";
-import { type Content, counted, linesOf } from "./text.ts";
+import { checkSize, type CellGrid, type RawCell } from "./grid.ts";
+import { type Content, linesOf } from "./content.ts";
+import { counted } from "../wording.ts";
 
 /** Whether the first line that is no comment is an ARFF declaration. */
 export function isArff(content: Content): boolean {
@@ -14,7 +15,7 @@ export function isArff(content: Content): boolean {
 }
 
 /** The table in an ARFF file. */
-export function arffGrid(content: Content): Grid {
+export function arffGrid(content: Content): CellGrid {
   const { attributes, dataLine } = readHeader(content);
   // Sparse rows let a small file stand for a huge table, so its size is checked before it is built.
   let rowCount = 0;

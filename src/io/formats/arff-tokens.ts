@@ -1,4 +1,4 @@
-import { show, TreemootError } from "../core/errors.ts";
+import { show, TreemootError } from "../../core/errors.ts";
 
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t" };
 const GAP = /[\0- \u00A0]*/y;

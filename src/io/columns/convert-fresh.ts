@@ -1,19 +1,20 @@
-import { show, TreemootError } from "../core/errors.ts";
+import { show, TreemootError } from "../../core/errors.ts";
 import { findCategories } from "./categories.ts";
 import type { ColumnCells } from "./column-cells.ts";
 import { type Converted, gather, type ReadColumn } from "./convert.ts";
-import { ColumnFinder, type Grid } from "./grid.ts";
+import { ColumnFinder, type CellGrid } from "../formats/grid.ts";
 import { areMeasurements, guessType, isNumberId, isTextId, isWhole } from "./guess.ts";
-import type { ColumnType } from "./layout.ts";
-import { spellsMissing } from "./missing.ts";
-import type { TableOptions } from "./options.ts";
+import type { ColumnType, LeftOut } from "../layout.ts";
+import { spellsMissing } from "../spelling/missing.ts";
+import type { Settings } from "../options.ts";
 import { notationOf, toDates, toNumbers } from "./quantities.ts";
-import { countMissing, type LeftOut } from "./table.ts";
+import { countMissing } from "../table.ts";
 import { asTarget } from "./target.ts";
 
 /** Converts a file on its own evidence: each column's type is what its cells show. */
-export function convertFresh(grid: Grid, options: TableOptions, hasTarget: boolean): Converted {
-  const finder = new ColumnFinder(grid);
+export function convertFresh(grid: CellGrid, options: Settings, hasTarget: boolean): Converted {
+  const { wording } = options;
+  const finder = new ColumnFinder(grid.names, wording);
   const { names } = finder;
   const target = hasTarget ? finder.require("target", options.target ?? names.length - 1) : -1;
   const categorical = finder.requireAll("categorical", options.categorical);
@@ -21,7 +22,7 @@ export function convertFresh(grid: Grid, options: TableOptions, hasTarget: boole
   const kept = finder.requireAll("keep", options.keep);
   if (ignored.has(target)) {
     throw new TreemootError(
-      `Column ${show(names[target])} is both ignored and the target. Set the target option to another.`,
+      `Column ${show(names[target])} is both ignored and the target. Set ${wording.name("target")} to another.`,
     );
   }
 
@@ -66,12 +67,12 @@ export function convertFresh(grid: Grid, options: TableOptions, hasTarget: boole
     const leftOut = position === target ? undefined : flaw;
     if (position === target && options.target === undefined && flaw === "id") {
       notes.push(
-        `The last column, ${show(column.name)}, is the target, but looks like an id. To predict another, set the target option.`,
+        `The last column, ${show(column.name)}, is the target, but looks like an id. To predict another, set ${wording.name("target")}.`,
       );
     }
     if (leftOut === "id")
       notes.push(
-        `Column ${show(column.name)} looks like an id, so it is left out. To use it, list it in the keep option.`,
+        `Column ${show(column.name)} looks like an id, so it is left out. To use it, list it in ${wording.name("keep")}.`,
       );
     else if (leftOut === "empty" && grid.names[position])
       notes.push(`Column ${show(column.name)} is empty, so it is left out.`);
@@ -83,26 +84,26 @@ export function convertFresh(grid: Grid, options: TableOptions, hasTarget: boole
     }
     if (leftOut) result[position] = { ...column, role: "unused", categories: undefined, leftOut };
     else if (position !== target) result[position] = column;
-    else
-      result[position] = asTarget(column, { task: options.task, isDeclared: !!grid.types }, notes);
+    else result[position] = asTarget(column, { ...options, isDeclared: !!grid.types }, notes);
   });
   return { ...rows, columns: result, notes, named: grid.hasHeader };
 }
 
 /** For a target that was to hold quantities, and has not one number. */
 function refuseWords(cells: ColumnCells): void {
+  const { wording } = cells.intake;
   const word = cells.words.find(({ text }) => !spellsMissing(text));
   if (!word) return;
   throw cells.error(
     word,
-    "is not a number, but regression needs numbers. Use a classifier, or set the target option to another column.",
+    `is not a number, but regression needs numbers. Use a classifier, or set ${wording.name("target")} to another column.`,
   );
 }
 
 function convertColumn(
   cells: ColumnCells,
   type: ColumnType,
-  options: TableOptions,
+  options: Settings,
 ): ReadColumn & { remarks: string[] } {
   const column = { name: cells.intake.name, role: "input" as const, type, remarks: [] };
   if (type === "number")

@@ -1,34 +1,35 @@
-import { show, showList, TreemootError } from "../core/errors.ts";
+import { show, showList, TreemootError } from "../../core/errors.ts";
 import { labelMatcher, matchCategories } from "./categories.ts";
 import { type Converted, gather, type ReadColumn } from "./convert.ts";
-import { ColumnFinder, type Grid } from "./grid.ts";
+import { ColumnFinder, type CellGrid } from "../formats/grid.ts";
 import { guessType } from "./guess.ts";
-import type { Layout, LayoutColumn } from "./layout.ts";
-import { readWrittenNumber } from "./numbers.ts";
-import type { TableOptions } from "./options.ts";
+import type { Layout, LayoutColumn } from "../layout.ts";
+import { readWrittenNumber } from "../spelling/numbers.ts";
+import type { Settings } from "../options.ts";
 import { checkUnit, toDates, toNumbers } from "./quantities.ts";
-import { counted, tidy } from "./text.ts";
+import { counted } from "../wording.ts";
+import { tidy } from "../spelling/text.ts";
 
 /** Where each of training's columns is in the file. */
 type Positions = Map<LayoutColumn, number>;
 
 /** A file, and the training columns to find in it. */
-interface Search {
-  readonly grid: Grid;
+interface ColumnSearch {
+  readonly grid: CellGrid;
   readonly finder: ColumnFinder;
   readonly layout: Layout;
-  readonly options: TableOptions;
+  readonly options: Settings;
   readonly hasTarget: boolean;
 }
 
 /** Converts the columns that training had, in its order and with its types. */
 export function convertLike(
-  grid: Grid,
+  grid: CellGrid,
   layout: Layout,
-  options: TableOptions,
+  options: Settings,
   hasTarget: boolean,
 ): Converted {
-  const finder = new ColumnFinder(grid);
+  const finder = new ColumnFinder(grid.names, options.wording);
   const isByName = layout.named && options.header !== false;
   const search = { grid, finder, layout, options, hasTarget };
   const positions = isByName ? matchNames(search) : matchPositions(search);
@@ -73,7 +74,7 @@ export function convertLike(
   return { columns: converted, lines, weights, notes, named: layout.named };
 }
 
-function matchNames({ grid, finder, layout, options, hasTarget }: Search): Positions {
+function matchNames({ grid, finder, layout, options, hasTarget }: ColumnSearch): Positions {
   const positions: Positions = new Map();
   const taken = new Set<number>();
   const absent: string[] = [];
@@ -91,7 +92,7 @@ function matchNames({ grid, finder, layout, options, hasTarget }: Search): Posit
   }
   const found = grid.hasHeader
     ? `Its columns are ${showList(finder.names)}.`
-    : "It has no header. Add one, or set the header option to false to read the columns by position.";
+    : `It has no header. Add one, or set ${options.wording.switched("header", false)} to read the columns by position.`;
   if (absent.length > 0 || positions.size === 0) {
     const names = absent.length > 0 ? absent : inputs.map(({ name }) => name);
     throw new TreemootError(
@@ -113,7 +114,7 @@ function matchNames({ grid, finder, layout, options, hasTarget }: Search): Posit
   );
 }
 
-function matchPositions({ grid, finder, layout, options, hasTarget }: Search): Positions {
+function matchPositions({ grid, finder, layout, options, hasTarget }: ColumnSearch): Positions {
   const target = layout.columns.find(({ role }) => role === "target");
   const ignored = finder.requireAll("ignore", options.ignore);
   const chosen = options.target === undefined ? -1 : finder.require("target", options.target);
@@ -137,7 +138,7 @@ function matchPositions({ grid, finder, layout, options, hasTarget }: Search): P
   if (!order) {
     throw new TreemootError(
       `The file has ${counted(free.length, "column")}, but training had ${withoutTarget.length}` +
-        `${mustHoldTarget ? " and a target" : ""}, which go by position. List any others in the ignore option.`,
+        `${mustHoldTarget ? " and a target" : ""}, which go by position. List any others in ${options.wording.name("ignore")}.`,
     );
   }
   const positions: Positions = new Map(order.map((column, at) => [column, free[at]]));
@@ -145,7 +146,7 @@ function matchPositions({ grid, finder, layout, options, hasTarget }: Search): P
 }
 
 /** Whether the last free column holds a model's class names. Numbers could as well be an input's. */
-function endsWithClass(grid: Grid, free: readonly number[], target: LayoutColumn): boolean {
+function endsWithClass(grid: CellGrid, free: readonly number[], target: LayoutColumn): boolean {
   if (!target.categories) return false;
   const match = labelMatcher(target.categories);
   let holdsClass = false;

@@ -1,9 +1,10 @@
-import { show, TreemootError } from "../core/errors.ts";
+import { show, TreemootError } from "../../core/errors.ts";
 import type { CsvRecord } from "./csv-records.ts";
-import { isDate } from "./dates.ts";
-import { spellsMissing } from "./missing.ts";
-import { readWrittenNumber } from "./numbers.ts";
-import { tidy } from "./text.ts";
+import { isDate } from "../spelling/dates.ts";
+import { spellsMissing } from "../spelling/missing.ts";
+import { readWrittenNumber } from "../spelling/numbers.ts";
+import { tidy } from "../spelling/text.ts";
+import type { Wording } from "../wording.ts";
 
 function isNumber(text: string): boolean {
   return readWrittenNumber(text) !== null;
@@ -14,7 +15,7 @@ export function isQuantity(text: string): boolean {
 }
 
 /** Whether the first record is like those below it, and so is no header. */
-export function startsWithData([first, ...rest]: CsvRecord[]): boolean {
+export function startsWithData([first, ...rest]: CsvRecord[], wording: Wording): boolean {
   const cells = first.cells.map(tidy);
   const below = rest.filter((record) => record.cells.some((cell, at) => cell !== first.cells[at]));
   const quantities: number[] = [];
@@ -48,6 +49,6 @@ export function startsWithData([first, ...rest]: CsvRecord[]): boolean {
   if (wordCount === 0 || !isRising) return true;
   throw new TreemootError(
     `Line ${first.line} (${show(cells.join(", "))}) could be column names or data. ` +
-      "Set the header option to true or false.",
+      `Set ${wording.switched("header", true)} or ${wording.switched("header", false)}.`,
   );
 }

@@ -1,10 +1,10 @@
 // What a column's cells say about its type and its use.
-import type { Label } from "../core/data/labels.ts";
+import type { Label } from "../../core/data/labels.ts";
 import type { ColumnCells, Word } from "./column-cells.ts";
-import { isDate } from "./dates.ts";
-import type { ColumnType } from "./layout.ts";
-import { spellsMissing } from "./missing.ts";
-import { sharedUnit, unitOf } from "./units.ts";
+import { isDate } from "../spelling/dates.ts";
+import type { ColumnType } from "../layout.ts";
+import { spellsMissing } from "../spelling/missing.ts";
+import { sharedUnit, unitOf } from "../spelling/units.ts";
 
 const FEW_WORDS = 3;
 const FEW_NUMBERS = 10;

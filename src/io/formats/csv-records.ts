@@ -1,6 +1,6 @@
 import Papa from "papaparse";
-import { TreemootError } from "../core/errors.ts";
-import { type Content, LONGEST_ROW, piecesOf } from "./text.ts";
+import { TreemootError } from "../../core/errors.ts";
+import { type Content, LONGEST_ROW, piecesOf } from "./content.ts";
 
 /** One row of a CSV file, and the line on which it starts. */
 export interface CsvRecord {

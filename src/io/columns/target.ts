@@ -1,8 +1,15 @@
 // Whether a target of numbers holds classes or quantities.
-import { show, TreemootError } from "../core/errors.ts";
-import { positionsOf, sortedLabels, type Task } from "../core/data/labels.ts";
+import { show, TreemootError } from "../../core/errors.ts";
+import { positionsOf, sortedLabels, type Task } from "../../core/data/labels.ts";
 import type { ReadColumn } from "./convert.ts";
 import { isWhole } from "./guess.ts";
+import type { Settings } from "../options.ts";
+import type { Wording } from "../wording.ts";
+
+interface TargetHints extends Settings {
+  /** Whether the file itself calls the column numeric, as ARFF does. */
+  readonly isDeclared: boolean;
+}
 
 /** Class codes and ratings are this few and this small. Read as classes, counts lose little too. */
 const FEW_CODES = 10;
@@ -23,7 +30,7 @@ function tally(values: Float64Array): Map<number, number> | null {
 }
 
 /** The task that whole numbers with these counts point to. It refuses those that suit both. */
-function likelyTask(name: string, counts: ReadonlyMap<number, number>): Task {
+function likelyTask(name: string, counts: ReadonlyMap<number, number>, wording: Wording): Task {
   const [least, most] = [Math.min(...counts.keys()), Math.max(...counts.keys())];
   const rowsEach = [...counts.values()].reduce((sum, count) => sum + count) / counts.size;
   const isNumbering = (least === 0 || least === 1) && most - least + 1 === counts.size;
@@ -37,33 +44,33 @@ function likelyTask(name: string, counts: ReadonlyMap<number, number>): Task {
   if (counts.size > SOME_CLASSES && !couldBeCodes) return "regression";
   throw new TreemootError(
     `The target ${show(name)} holds ${counts.size} whole numbers from ${least} to ${most}, which ` +
-      "could be classes or quantities. Set the task option to classification or regression.",
+      `could be classes or quantities. Set ${wording.name("task")} to classification or regression.`,
   );
 }
 
-/** `isDeclared` says that the file itself calls the column numeric, as ARFF does. */
-function guessTask({ name, values, unit }: ReadColumn, isDeclared: boolean, notes: string[]): Task {
+function guessTask(
+  { name, values, unit }: ReadColumn,
+  { isDeclared, wording }: TargetHints,
+  notes: string[],
+): Task {
   if (unit || !isWhole(values)) return "regression";
   const counts = tally(values);
   if (counts && counts.size <= 2) return "classification";
-  const task = counts && !isDeclared ? likelyTask(name, counts) : "regression";
+  const task = counts && !isDeclared ? likelyTask(name, counts, wording) : "regression";
   const [reading, other] =
     task === "regression" ? ["quantities", "classification"] : ["classes", "regression"];
   notes.push(
-    `The target ${show(name)} holds whole numbers, read as ${reading}. For ${other}, set the task option.`,
+    `The target ${show(name)} holds whole numbers, read as ${reading}. For ${other}, set ${wording.name("task")}.`,
   );
   return task;
 }
 
 /** Makes `column` the target. Classes that are numbers stay numbers. */
-export function asTarget(
-  column: ReadColumn,
-  { task, isDeclared }: { readonly task?: Task; readonly isDeclared: boolean },
-  notes: string[],
-): ReadColumn {
+export function asTarget(column: ReadColumn, hints: TargetHints, notes: string[]): ReadColumn {
   const target = { ...column, role: "target" as const };
   if (column.type === "category") return target;
-  task ??= column.type === "date" ? "regression" : guessTask(column, isDeclared, notes);
+  const task =
+    hints.task ?? (column.type === "date" ? "regression" : guessTask(column, hints, notes));
   if (task === "regression") return target;
   const categories = sortedLabels(column.values.filter((value) => !Number.isNaN(value)));
   const positions = positionsOf(categories);

@@ -1,6 +1,7 @@
-import { show, showList, TreemootError } from "../core/errors.ts";
-import type { ColumnType } from "./layout.ts";
-import { fold } from "./text.ts";
+import { show, showList, TreemootError } from "../../core/errors.ts";
+import type { ColumnType } from "../layout.ts";
+import { fold } from "../spelling/text.ts";
+import type { Wording } from "../wording.ts";
 
 /** A cell's text, or its number where the format says how to read it. NaN is missing. */
 export type RawCell = string | number;
@@ -8,7 +9,7 @@ export type RawCell = string | number;
 export type RowVisitor = (cells: readonly RawCell[], line: number, weight: number) => void;
 
 /** A file's rows and columns before their types are settled: what CSV and ARFF have in common. */
-export interface Grid {
+export interface CellGrid {
   /** One for each column; "" where the file gives none. */
   readonly names: readonly string[];
   readonly hasHeader: boolean;
@@ -39,8 +40,11 @@ export class ColumnFinder {
   readonly #exact = new Map<string, number[]>();
   readonly #folded = new Map<string, number[]>();
 
-  constructor(grid: Pick<Grid, "names">) {
-    this.names = grid.names.map((name, column) => name || `x${column}`);
+  readonly #wording: Wording;
+
+  constructor(names: readonly string[], wording: Wording) {
+    this.#wording = wording;
+    this.names = names.map((name, column) => name || `x${column}`);
     const add = (index: Map<string, number[]>, key: string, column: number): void => {
       if (!index.get(key)?.push(column)) index.set(key, [column]);
     };
@@ -64,7 +68,7 @@ export class ColumnFinder {
     const position = typeof column === "string" ? this.find(column) : column;
     if (position in this.names) return position;
     throw new TreemootError(
-      `The ${option} option names column ${show(column)}, but the columns are ${showList(this.names)}.`,
+      `There is no column ${show(column)} for ${this.#wording.name(option)}. The columns are ${showList(this.names)}.`,
     );
   }
 

@@ -1,7 +1,13 @@
-import { show, TreemootError } from "../core/errors.ts";
-import { checkSize, type Grid, type RawCell } from "./grid.ts";
-import { type DecimalMark, NumberReader, readWrittenNumber, type Sighting } from "./numbers.ts";
-import { fold, tidy } from "./text.ts";
+import { show, TreemootError } from "../../core/errors.ts";
+import { checkSize, type CellGrid, type RawCell } from "../formats/grid.ts";
+import {
+  type DecimalMark,
+  NumberReader,
+  readWrittenNumber,
+  type Sighting,
+} from "../spelling/numbers.ts";
+import { fold, tidy } from "../spelling/text.ts";
+import type { Wording } from "../wording.ts";
 
 /** One distinct text in a column, with the line on which it first occurs. */
 export interface Word extends Sighting {
@@ -20,6 +26,7 @@ export interface Intake {
   readonly isLiteral: boolean;
   /** The user's own spellings of "missing". */
   readonly missing: readonly string[];
+  readonly wording: Wording;
 }
 
 const FIRST_CAPACITY = 64;
@@ -125,7 +132,7 @@ export interface Collected {
   readonly notes: string[];
 }
 
-export function collect(grid: Grid, intakes: readonly Intake[]): Collected {
+export function collect(grid: CellGrid, intakes: readonly Intake[]): Collected {
   const columns = intakes.map((intake) => new ColumnCells(intake));
   const lines: number[] = [];
   let weights: number[] | undefined;
@@ -140,7 +147,7 @@ export function collect(grid: Grid, intakes: readonly Intake[]): Collected {
 
 /** Reads again, in one more pass, the columns for which `change` gives another intake. */
 export function recollect(
-  grid: Grid,
+  grid: CellGrid,
   columns: readonly ColumnCells[],
   change: (cells: ColumnCells, at: number) => Partial<Intake> | undefined,
 ): ColumnCells[] {

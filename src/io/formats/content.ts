@@ -1,4 +1,4 @@
-import { TreemootError } from "../core/errors.ts";
+import { TreemootError } from "../../core/errors.ts";
 
 /** A file's text, or its UTF-8 bytes. */
 export type Content = string | Uint8Array;
@@ -51,30 +51,4 @@ export function* linesOf(content: Content): Generator<[number, string]> {
     if (piece.endsWith("\n")) texts.pop();
     for (const text of texts) yield [++line, text];
   }
-}
-
-/** A cell without its padding and invisible characters, and with accents in one form. */
-export function tidy(cell: string): string {
-  const text = cell
-    .replace(/[\0\u200B\u200E\u200F]/g, "")
-    .trim()
-    .normalize();
-  // A space after the delimiter hides the opening quote from the parser.
-  return /^\s+".*"\s*$/s.test(cell) ? text.slice(1, -1).replaceAll('""', '"').trim() : text;
-}
-
-/** What all ways of typing one name or category share: "New  York." and "new york", 1.0 and 1. */
-export function fold(text: string): string {
-  return text
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/\s+/g, " ")
-    .replace(/^'(?=[-+=@])/, "")
-    .replace(/^(-?\d+)(?:\.0+|,00?)$/, "$1")
-    .replace(/(?<=[\p{L}\d])\.$/u, "");
-}
-
-/** "1 row", "2 rows". */
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -1,12 +1,13 @@
 // Turns the cells of category columns into positions in a list of categories.
-import { show, showList } from "../core/errors.ts";
-import { type Label, positionsOf, sortedLabels } from "../core/data/labels.ts";
+import { show, showList } from "../../core/errors.ts";
+import { type Label, positionsOf, sortedLabels } from "../../core/data/labels.ts";
 import type { ColumnCells, Word } from "./column-cells.ts";
-import type { LayoutColumn } from "./layout.ts";
-import { categoriesInDisguise, spellsMissing } from "./missing.ts";
-import { readWrittenNumber } from "./numbers.ts";
-import type { ReadOptions } from "./options.ts";
-import { counted, fold } from "./text.ts";
+import type { LayoutColumn } from "../layout.ts";
+import { categoriesInDisguise, spellsMissing } from "../spelling/missing.ts";
+import { readWrittenNumber } from "../spelling/numbers.ts";
+import type { ReadOptions } from "../options.ts";
+import { counted } from "../wording.ts";
+import { fold } from "../spelling/text.ts";
 
 export interface Coded {
   readonly values: Float64Array;
@@ -46,7 +47,7 @@ export function findCategories(cells: ColumnCells, letterCase: ReadOptions["lett
   if (deliberate && !letterCase) {
     throw cells.error(
       deliberate.word,
-      `and ${show(deliberate.main.text)} could be one category or two. Set the letterCase option to "ignore" or "keep".`,
+      `and ${show(deliberate.main.text)} could be one category or two. Set ${intake.wording.name("letterCase")} to "ignore" or "keep".`,
     );
   }
   if (variants.length > 0) {
@@ -57,7 +58,7 @@ export function findCategories(cells: ColumnCells, letterCase: ReadOptions["lett
   }
   if (disguised.size > 0) {
     notes.push(
-      `${column}: ${showList([...disguised])} is read as a category. If it means no value, list it in the missing option.`,
+      `${column}: ${showList([...disguised])} is read as a category. If it means no value, list it in ${intake.wording.name("missing")}.`,
     );
   }
   const categories = sortedLabels([...usual.values()].map(({ text }) => text));

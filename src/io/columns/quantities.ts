@@ -1,10 +1,10 @@
 // Turns the cells of number and date columns into numbers, or says which cell stands in the way.
-import { show } from "../core/errors.ts";
+import { show } from "../../core/errors.ts";
 import type { ColumnCells, Word } from "./column-cells.ts";
-import { type DateOrder, firstYearOf, readWrittenDate } from "./dates.ts";
-import type { LayoutColumn } from "./layout.ts";
-import { spellsMissing } from "./missing.ts";
-import type { DecimalMark, Sighting } from "./numbers.ts";
+import { type DateOrder, firstYearOf, readWrittenDate } from "../spelling/dates.ts";
+import type { LayoutColumn } from "../layout.ts";
+import { spellsMissing } from "../spelling/missing.ts";
+import type { DecimalMark, Sighting } from "../spelling/numbers.ts";
 
 function cite({ text, line }: Sighting): string {
   return `${show(text.trim())} on line ${line}`;
@@ -51,15 +51,15 @@ export function settleMark(
   if (!hasDoubtfulComma && !mayBeThousands) return ".";
   throw cells.error(
     doubtful,
-    'could have a decimal mark or a thousands separator. Set the decimal option to "." or ",".',
+    `could have a decimal mark or a thousands separator. Set ${cells.intake.wording.name("decimal")} to "." or ",".`,
   );
 }
 
 function strayError(cells: ColumnCells, stray: Word, kind: string, isTypeFixed: boolean): Error {
   const advice = isTypeFixed
-    ? `the column held ${kind}s in training. Correct it, or list it in the missing option.`
-    : `the column holds ${kind}s. Correct or remove it, list it in the missing option, ` +
-      "or list the column in the categorical option.";
+    ? `the column held ${kind}s in training. Correct it, or list it in ${cells.intake.wording.name("missing")}.`
+    : `the column holds ${kind}s. Correct or remove it, list it in ${cells.intake.wording.name("missing")}, ` +
+      `or list the column in ${cells.intake.wording.name("categorical")}.`;
   return cells.error(stray, `is not a ${kind}, but ${advice}`);
 }
 
@@ -137,7 +137,7 @@ export function toDates(
   if (shown.neither && !dateOrder) {
     throw cells.error(
       shown.neither,
-      'could have the day or the month first. Set the dateOrder option to "dayFirst" or "monthFirst".',
+      `could have the day or the month first. Set ${cells.intake.wording.name("dateOrder")} to "dayFirst" or "monthFirst".`,
     );
   }
   return {
