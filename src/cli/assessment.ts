@@ -81,7 +81,7 @@ export async function assess(
     // The whole of the data could be fitted, so the model is still worth saving.
     if (!(error instanceof TreemootError)) throw error;
     terminal.tell(
-      `note: There is no score, as a part of the rows could not be fitted. ${inFlagTerms(error.message)}`,
+      `note: There is no score, as a part of the rows could not be fitted. ${inFlagTerms(error)}`,
     );
     return null;
   }

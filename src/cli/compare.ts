@@ -63,10 +63,9 @@ async function contest(
     return { comparison, entrants, failures: [] };
   } catch (error) {
     const rest = entrants.filter(({ learner }) => learner.name !== "adaBoostClassifier");
-    const isTooWeak =
-      error instanceof TreemootError && error.message.startsWith("adaBoostClassifier:");
+    const isTooWeak = error instanceof TreemootError && error.code === "tooWeak";
     if (!isTooWeak || rest.length === 0) throw error;
-    const failures = [`Left out ${inFlagTerms(error.message)}`];
+    const failures = [`Left out ${inFlagTerms(error)}`];
     return { ...(await contest(terminal, rest, table, options)), failures };
   }
 }

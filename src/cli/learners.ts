@@ -4,7 +4,7 @@ import type { Learner } from "../core/learner.ts";
 import { isRecord } from "../core/options.ts";
 import { thresholdCombiner } from "./classes.ts";
 import { jsonOrText, list, type ModelFlags } from "./flags.ts";
-import { asUsage, flagOf, UsageError, withoutFunctions } from "./messages.ts";
+import { asUsage, flagOf, inFlagTerms, UsageError } from "./messages.ts";
 import { findModel, type ModelChoice, type Options, type TrainingData } from "./models.ts";
 
 /** One option's value, its path through nested learners, and the flag that gave it. */
@@ -41,7 +41,13 @@ function settingsOf(choice: ModelChoice, problem: TrainingData, flags: ModelFlag
     (name: keyof ModelFlags): Setting[] =>
       flags[name] === undefined
         ? []
-        : [{ path: [...prefix, name], value: flags[name], flag: flagOf(name) }];
+        : [
+            {
+              path: [...prefix, name],
+              value: flags[name],
+              flag: flagOf(name),
+            },
+          ];
   return [
     ...TREE_FLAGS.flatMap(fromFlag(treePath)),
     ...OWN_FLAGS.flatMap(fromFlag([])),
@@ -114,14 +120,11 @@ class LearnerBuilder {
       `--set ${[...path, name].join(".")}`;
     return asUsage(
       () => factory(options as never),
-      (message) =>
-        withoutFunctions(message)
-          .replace(
-            /^\w+: unknown option "(.*)"\. The options are/,
-            (_, name) =>
-              `${flagFor(name)} does not apply to the model ${choice.name}. Its options, for --set, are`,
-          )
-          .replace(/^\w+: (\w+)/, (_, name) => (name in options ? flagFor(name) : name)),
+      (error) =>
+        error.allowed
+          ? `${flagFor(error.option as string)} does not apply to the model ${choice.name}. ` +
+            `Its options, for --set, are ${error.allowed.join(", ")}.`
+          : inFlagTerms(error, flagFor),
     );
   }
 

@@ -17,46 +17,24 @@ export const IN_FLAGS: Wording = {
   switched: (option, isOn) => (isOn ? flagOf(option) : `--no-${option}`),
 };
 
-const OPTION_WORDS =
-  /\b(?:nEstimators|maxDepth|minSamplesLeaf|maxFeatures|combinationSize|classWeight|learningRate|skipLines)\b/g;
-
-/** Drops the choices that only a program has. */
-export function withoutFunctions(message: string): string {
-  return message.replace(/, or (?:a function|the result of majority[^;]*)(?=[;.])/, "");
-}
-
-function reword(text: string): string {
-  return withoutFunctions(text)
-    .replace(/^(?:read\w+|query|compareCombiners|kFold|fitAsync): (\w+)(?= must)/, (_, name) =>
-      flagOf(name),
-    )
-    .replace(/^(?:query|compareCombiners): /, "")
-    .replace(/^metric is/, "--metric is")
-    .replace(/^adaBoost\w+:/, "AdaBoost:")
-    .replace(/Give a stronger estimator.*/, "Raise --max-depth, or use another model.")
-    .replace(/^folds need (at least 2 rows)/, "Cross-validation needs $1")
-    .replace(OPTION_WORDS, flagOf)
-    .replace(/\bX has\b/, "the data has")
-    .replace("use a regressor", "pass --task regression");
-}
-
-/** Rewords a message, but not the user's own text, which it quotes. */
-export function inFlagTerms(message: string): string {
-  return message
-    .split(/("(?:[^"\\]|\\.)*")/)
-    .map((part, at) => (at % 2 === 0 ? reword(part) : part))
-    .join("");
+/** The library's error, told with the flag that `flagFor` gives for the option at fault. */
+export function inFlagTerms(
+  { code, option, problem, message }: TreemootError,
+  flagFor: (option: string) => string = flagOf,
+): string {
+  if (code === "tooWeak") return `AdaBoost: ${problem} Raise --max-depth, or use another model.`;
+  return option && problem ? `${flagFor(option)} ${problem}` : message;
 }
 
 /** Runs a check of the library's on what was typed, and makes its complaint one about the command. */
 export function asUsage<Result>(
   check: () => Result,
-  translate: (message: string) => string = inFlagTerms,
+  describe: (error: TreemootError) => string = inFlagTerms,
 ): Result {
   try {
     return check();
   } catch (error) {
     if (!(error instanceof TreemootError) || error instanceof UsageError) throw error;
-    throw new UsageError(translate(error.message));
+    throw new UsageError(describe(error));
   }
 }

@@ -138,10 +138,7 @@ export async function run(args: readonly string[], terminal: Terminal): Promise<
     if (error instanceof ClosedPipe) return 0;
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT_USAGE;
     if (!(error instanceof TreemootError)) throw error;
-    const isOurs = error instanceof UsageError;
-    const message = isOurs ? error.message : inFlagTerms(error.message);
-    terminal.tell(`error: ${message}`);
-    // The library checks some flags' values only once the work has begun.
-    return isOurs || /^--[\w-]+ must /.test(message) ? EXIT_USAGE : EXIT_FAILURE;
+    terminal.tell(`error: ${inFlagTerms(error)}`);
+    return error instanceof UsageError || error.code === "badOption" ? EXIT_USAGE : EXIT_FAILURE;
   }
 }

@@ -109,9 +109,7 @@ async function score(
     );
   const model = await fit(sampleWeight);
   if (model instanceof Error) {
-    terminal.note([
-      `The rows are chosen at random, as the fit failed. ${inFlagTerms(model.message)}`,
-    ]);
+    terminal.note([`The rows are chosen at random, as the fit failed. ${inFlagTerms(model)}`]);
     return undefined;
   }
 

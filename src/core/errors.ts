@@ -18,6 +18,8 @@ export type ErrorCode =
   | "noLabels"
   /** The input is past a documented limit. */
   | "tooLarge"
+  /** AdaBoost's first member is no better than chance. */
+  | "tooWeak"
   /** Anything else. */
   | "badInput";
 

@@ -83,7 +83,11 @@ export function countCandidates(options: GrowthOptions, columnCount: number): nu
   const [name, drawn] =
     combinationSize > 1 ? ["combinationSize", combinationSize] : ["maxFeatures", maxFeatures];
   if (typeof drawn === "number" && drawn > columnCount) {
-    throw new TreemootError(`${name} is ${drawn}, but X has only ${columnCount} columns.`);
+    throw new TreemootError(`${name} is ${drawn}, but X has only ${columnCount} columns.`, {
+      code: "badOption",
+      option: name,
+      problem: `is ${drawn}, but the data has only ${columnCount} columns.`,
+    });
   }
   if (typeof maxFeatures === "number") return maxFeatures;
   const counts = {

@@ -224,7 +224,7 @@ test.each([
   ["--threshold c9=0.3", 2, '--threshold names "c9", but the classes are'],
   ["--threshold c0=0.5,c1=0.5", 2, 'no share for "c2"'],
   ["--model tree --threshold c0=0.3", 2, "--threshold does not apply to the model tree"],
-  ["--max-features 9", 1, "--max-features is 9, but the data has only 4 columns"],
+  ["--max-features 9", 2, "--max-features is 9, but the data has only 4 columns"],
   ["--target maxDepth", 1, 'no column "maxDepth" for --target'],
   ["--test absent.csv", 1, "absent.csv: There is no such file."],
 ])("%s is refused in the words of the command line", async (flags, code, message) => {

@@ -93,10 +93,12 @@ export class Booster {
     if (rounds.length > 0) return this.model(rounds, "noBetterThanChance");
     const { name, onRound } = this.#settings;
     if (member.task === "classification") {
+      const problem =
+        `the first member is no better than chance (its error is ${error.toPrecision(3)}, ` +
+        `and it must be under ${this.#chance.toPrecision(3)}), so there is nothing to boost.`;
       throw new TreemootError(
-        `${name}: the first member is no better than chance (its error is ${error.toPrecision(3)}, ` +
-          `and it must be under ${this.#chance.toPrecision(3)}), so there is nothing to boost. Give a ` +
-          "stronger estimator, such as decisionTreeClassifier({ maxDepth: 3 }).",
+        `${name}: ${problem} Give a stronger estimator, such as decisionTreeClassifier({ maxDepth: 3 }).`,
+        { code: "tooWeak", problem },
       );
     }
     // R2's loss is relative to the worst row, so a good regressor can score this. It stands alone.

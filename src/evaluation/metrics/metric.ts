@@ -91,7 +91,8 @@ export function resolveMetric(options: MetricOptions, truth: Truth): Metric {
   const name = options.metric ?? (task === "regression" ? "r2" : "accuracy");
   if (taskOfMetric(name) !== task) {
     const suitable = Object.keys(METRICS).filter((key) => taskOfMetric(key as MetricName) === task);
-    throw new TreemootError(`metric is ${show(name)}, but ${task} takes ${showList(suitable)}.`);
+    const problem = `is ${show(name)}, but ${task} takes ${showList(suitable)}.`;
+    throw new TreemootError(`metric ${problem}`, { code: "badOption", option: "metric", problem });
   }
   const { bounds, measure, ofTally } = METRICS[name];
   const positive = positiveOf(truth, options.positive);
