@@ -1,12 +1,12 @@
-import { cellOf } from "../../src/core/data/features.ts";
 import { type Inputs, parseInputs, type ReadOptions } from "../../src/io/index.ts";
 
 /** The inputs as plain rows, with categories spelled out and null for missing. */
 export function rowsOf({ X }: Inputs) {
   return Array.from({ length: X.rows }, (_, row) =>
-    Array.from({ length: X.columns }, (_, column) => cellOf(X, row, column)).map((cell) =>
-      Number.isNaN(cell) ? null : cell,
-    ),
+    Array.from({ length: X.columns }, (_, column) => {
+      const value = X.data[row * X.columns + column];
+      return Number.isNaN(value) ? null : (X.categories?.[column]?.[value] ?? value);
+    }),
   );
 }
 
