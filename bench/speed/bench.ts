@@ -1,7 +1,8 @@
+import { availableParallelism, cpus, machine, totalmem, type } from "node:os";
 import { ask, type Command, run } from "./exchange.ts";
 import type { Job, Measurement } from "./job.ts";
 import { measureOurs } from "./ours.ts";
-import type { Peer } from "./peers.ts";
+import { allPeers, type Peer } from "./peers.ts";
 import { standardTiming, type Timing } from "./timing.ts";
 import { type Workload, workloads } from "./workloads.ts";
 
@@ -11,7 +12,6 @@ export interface Settings {
   readonly data?: string;
   readonly peers: boolean;
   readonly trees?: number;
-  readonly rows?: number;
   readonly cpuTime?: boolean;
 }
 
@@ -44,11 +44,6 @@ export class Bench {
     return Math.min(count, this.settings.trees ?? count);
   }
 
-  /** `count` rows, or fewer in a quick run. */
-  rows(count: number): number {
-    return Math.min(count, this.settings.rows ?? count);
-  }
-
   async ours(workload: Workload<object>, job: Job): Promise<Measurement> {
     const key = JSON.stringify([workload.name, job]);
     const measured = this.#measured.get(key) ?? (await measureOurs(workload, job, this.timing));
@@ -66,9 +61,22 @@ export class Bench {
     return measured;
   }
 
-  async version(peer: Peer): Promise<string> {
-    const version = await this.withPeer(peer, (command) => run([...command, "version"]));
-    return typeof version === "string" ? version : `(${version.absent})`;
+  /** The hardware, the versions and the method. */
+  async describe(): Promise<string[]> {
+    const { clock, runs, seconds, limit } = this.timing;
+    const versions = [`Node ${process.versions.node}`];
+    for (const peer of allPeers) {
+      const version = await this.withPeer(peer, (command) => run([...command, "version"]));
+      versions.push(`${peer.name} ${typeof version === "string" ? version : version.absent}`);
+    }
+    const memory = Math.round(totalmem() / 2 ** 30);
+    return [
+      `${cpus()[0].model}, ${availableParallelism()} cores, ${memory} GiB, ${type()} ${machine()}.`,
+      `${versions.join(", ")}.`,
+      `Times are the best ${clock === "cpu" ? "processor" : "wall-clock"} time of at least ` +
+        `${runs} runs and ${seconds} s, or of what starts within ${limit} s.`,
+      "In brackets: the test error (root mean squared for regression) and the number of nodes.",
+    ];
   }
 
   /** Runs `work` with the peer's command, or says why that gave nothing. */

@@ -1,14 +1,24 @@
 // `npm run bench`: times treemoot beside the libraries that `npm run bench:setup` installs.
 import { writeFileSync } from "node:fs";
 import { InvalidArgumentError, program } from "commander";
+import { plotRatios } from "treemoot/plot";
 import { countFrom } from "../shared/arguments.ts";
+import { geometricMean } from "../shared/statistics.ts";
 import { Bench, type Settings } from "./bench.ts";
-import { readSaved, speedChart, summaryTable } from "./digest.ts";
 import { exerciseLibrary } from "./exercise.ts";
-import { outputFolder } from "./programs.ts";
-import { describeRun, runMarkdown, save, sectionMarkdown } from "./report.ts";
-import { sections } from "./sections/index.ts";
+import { type Line, sectionMarkdown, speedupsOf } from "./section.ts";
+import { baseLearners } from "./sections/base-learners.ts";
+import { breadth } from "./sections/breadth.ts";
+import { cliffs } from "./sections/cliffs.ts";
+import { forms } from "./sections/forms.ts";
+import { freshProcess } from "./sections/fresh-process.ts";
+import { javaScript } from "./sections/javascript.ts";
+import { scale } from "./sections/scale.ts";
+import { fit, oneRow, otherTrees, predict } from "./sections/trees.ts";
 import { workloads } from "./workloads.ts";
+
+const headline = [fit, predict, oneRow, otherTrees, freshProcess];
+const sections = [...headline, javaScript, baseLearners, cliffs, forms, scale, breadth];
 
 function listOf(allowed: string[]): (text: string) => string[] {
   return (text) => {
@@ -22,41 +32,36 @@ const sectionNames = sections.map((section) => section.name);
 const workloadNames = Object.keys(workloads);
 const settings = program
   .name("npm run bench --")
-  .description("Times treemoot beside other libraries, and judges each figure against its target.")
+  .description("Times treemoot beside other libraries, and prints the tables as Markdown.")
   .option("--only <sections>", "the sections to run", listOf(sectionNames), sectionNames)
   .option("--workloads <names>", "the data sets to run on", listOf(workloadNames), workloadNames)
   .option("--data <folder>", "the public data sets; without them, synthetic stand-ins are used")
   .option("--no-peers", "time only treemoot")
   .option("--trees <count>", "at most this many trees in a model, for a quick look", countFrom(1))
-  .option("--rows <count>", "at most this many rows in the large pool and file", countFrom(100))
   .option("--cpu-time", "time work on one thread by processor time, for a busy machine")
-  .option("--summary", "time nothing; print every target and its verdict from the saved results")
-  .option("--chart <file>", "time nothing; draw the saved results as SVG")
+  .option("--chart <file>", "also draw the trees' mean speed-ups as SVG")
   .parse()
-  .opts<Settings & { only: string[]; summary?: boolean; chart?: string }>();
+  .opts<Settings & { only: string[]; chart?: string }>();
 
-const chosen = sections.filter(({ name }) => settings.only.includes(name));
+const bench = new Bench(settings);
+console.log(`# Speed\n\n${(await bench.describe()).map((fact) => `- ${fact}\n`).join("")}`);
+exerciseLibrary();
 
-async function measure(): Promise<void> {
-  const bench = new Bench(settings);
-  const run = await describeRun(bench);
-  const heading = runMarkdown(run);
-  console.log(heading);
-  exerciseLibrary();
-
-  for (const section of chosen) {
-    const findings = await section.run(bench);
-    const page = await sectionMarkdown(section, findings);
-    console.log(page);
-    save(section.name, `${heading}\n${page}`, { run, title: section.title, ...findings });
+const bars = [];
+for (const section of sections.filter(({ name }) => settings.only.includes(name))) {
+  const lines: Line[] = [];
+  for await (const line of section.run(bench)) lines.push(line);
+  console.log(await sectionMarkdown(section, lines));
+  for (const [name, all] of headline.includes(section) ? speedupsOf(section, lines) : []) {
+    bars.push({ name, ratio: geometricMean(all) });
   }
-  console.log(`Saved in ${outputFolder}`);
 }
 
-if (settings.summary || settings.chart) {
-  const saved = chosen.map((section) => readSaved(outputFolder, section));
-  if (settings.summary) console.log(await summaryTable(saved));
-  if (settings.chart) writeFileSync(settings.chart, speedChart(saved));
-} else {
-  await measure();
+if (settings.chart) {
+  const chart = plotRatios(bars, {
+    title: "How many times as fast treemoot is",
+    note: "Against the fastest peer timed. Geometric means over the workloads.",
+    xLabel: "Times as fast (log scale)",
+  });
+  writeFileSync(settings.chart, chart.toSvg());
 }

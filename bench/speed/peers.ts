@@ -15,7 +15,7 @@ export interface Peer {
 const scripts = join(root, "bench/peers");
 const installed = resolve(process.env.TREEMOOT_PEERS || join(scripts, "installed"));
 
-function native(name: string, program: string, script: string): Peer {
+export function native(name: string, program: string, script: string): Peer {
   const path = join(installed, program);
   return { name, command: () => (existsSync(path) ? [path, join(scripts, script)] : undefined) };
 }
@@ -31,7 +31,6 @@ function javaScript(name: string): Peer {
 
 export const sklearn = native("scikit-learn", "sklearn/bin/python", "run_sklearn.py");
 export const freshSklearn = native("scikit-learn", "sklearn/bin/python", "fresh.py");
-export const poolSklearn = native("scikit-learn", "sklearn/bin/python", "run_pool.py");
 export const learnersSklearn = native("scikit-learn", "sklearn/bin/python", "run_learners.py");
 export const onedal = native("oneDAL (binned)", "onedal/bin/python", "run_onedal.py");
 export const ranger = native("ranger", "ranger/bin/Rscript", "run_ranger.R");

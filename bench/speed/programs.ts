@@ -2,16 +2,15 @@ import { join } from "node:path";
 import { buildSync } from "esbuild";
 import type { Command } from "./exchange.ts";
 
-// Two levels up both from this file and from its bundle in the output folder.
+// Two levels up both from this file and from its bundle in build/bench.
 export const root = join(import.meta.dirname, "../..");
-export const outputFolder = join(root, "build/bench");
 
 /**
  * Compiles one of `programs/` and returns the command that runs it in plain Node. Under tsx, the
  * process and each of its workers would also pay for starting a TypeScript loader.
  */
 export function nodeProgram(name: string): Command {
-  const outfile = join(outputFolder, "programs", `${name}.js`);
+  const outfile = join(root, "build/bench/programs", `${name}.js`);
   const entryPoints = [join(root, "bench/speed/programs", `${name}.ts`)];
   buildSync({
     entryPoints,

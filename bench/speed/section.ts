@@ -1,77 +1,42 @@
-// What a section is, and how its figures are judged. To add one, list it in sections/index.ts.
+// A section is one table of the benchmark. To add one, list it in main.ts.
 import { geometricMean } from "../shared/statistics.ts";
+import { markdownTable } from "../shared/table.ts";
 import type { Bench } from "./bench.ts";
+import { times } from "./format.ts";
 
 export interface Section {
-  /** For `--only`, and the name of its files. */
+  /** For `--only`. */
   readonly name: string;
   readonly title: string;
   /** What is measured, for the reader of the table. */
   readonly method: string;
-  run(bench: Bench): Promise<Findings>;
+  run(bench: Bench): AsyncIterable<Line>;
 }
 
-export interface Findings {
-  readonly rows: readonly Row[];
-  readonly verdicts: readonly Verdict[];
-  readonly bars?: readonly SpeedBar[];
-}
+/** What stands under each heading. A number is a ratio of times, and NaN where a peer is absent. */
+export type Line = Record<string, string | number>;
 
-/** A bar of the chart: the geometric mean of some speed-ups, and the lowest of them. */
-export interface SpeedBar {
-  readonly name: string;
-  readonly ratio: number;
-  readonly least: number;
-}
-
-export function speedBar(name: string, speedups: number[]): SpeedBar {
-  return { name, ratio: geometricMean(speedups), least: Math.min(...speedups) };
-}
-
-/** One line of a table. Its other properties are the figures behind it, and go to the JSON file. */
-export interface Row {
-  /** The text under each heading. */
-  readonly cells: Record<string, string>;
-}
-
-/** A figure of each row, grouped by the rows' text under `heading`. */
-export function figuresBy<R extends Row>(
-  rows: readonly R[],
-  heading: string,
-  figure: (row: R) => number,
-): Record<string, number[]> {
-  const groups: Record<string, number[]> = {};
-  for (const row of rows) (groups[row.cells[heading]] ??= []).push(figure(row));
+/** The speed-ups that were measured, grouped by the lines' `Work` if they name one. */
+export function speedupsOf({ title }: Section, lines: readonly Line[]): Map<string, number[]> {
+  const groups = new Map<string, number[]>();
+  for (const { Work: work = title, "Speed-up": speedup } of lines) {
+    if (!Number.isFinite(speedup)) continue;
+    groups.set(String(work), [...(groups.get(String(work)) ?? []), Number(speedup)]);
+  }
   return groups;
 }
 
-export interface Verdict {
-  readonly target: string;
-  readonly figure: string;
-  readonly status: "met" | "missed" | "not judged";
-}
-
-/** A figure of NaN, which a missing peer leads to, is never a pass. */
-function judge(target: string, figure: number, met: boolean, unit = "×"): Verdict {
-  if (Number.isNaN(figure)) return { target, figure: "–", status: "not judged" };
-  return { target, figure: `${figure.toFixed(2)}${unit}`, status: met ? "met" : "missed" };
-}
-
-function onEach(ratios: number[]): string {
-  return ratios.length > 1 ? " on each" : "";
-}
-
-export function eachAtLeast(what: string, ratios: number[], floor: number): Verdict {
-  const least = ratios.length > 0 ? Math.min(...ratios) : NaN;
-  return judge(`${what}, at least ${floor}×${onEach(ratios)}`, least, least >= floor);
-}
-
-export function eachAtMost(what: string, ratios: number[], ceiling: number, unit = "×"): Verdict {
-  const most = ratios.length > 0 ? Math.max(...ratios) : NaN;
-  return judge(`${what}, at most ${ceiling}${unit}${onEach(ratios)}`, most, most <= ceiling, unit);
-}
-
-export function meanAtLeast(what: string, ratios: number[], floor: number): Verdict {
-  const mean = geometricMean(ratios);
-  return judge(`${what}, geometric mean at least ${floor}×`, mean, mean >= floor);
+export async function sectionMarkdown(section: Section, lines: readonly Line[]): Promise<string> {
+  const headings = [...new Set(lines.flatMap(Object.keys))];
+  const show = (cell: string | number = ""): string =>
+    typeof cell === "number" ? times(cell) : cell;
+  const body = lines.map((line) => headings.map((heading) => show(line[heading])));
+  const means = [...speedupsOf(section, lines)]
+    .filter(([, all]) => all.length > 1)
+    .map(
+      ([work, all]) =>
+        `- ${work}: ${times(geometricMean(all))} on geometric mean, ${times(Math.min(...all))} at least.\n`,
+    );
+  const table = lines.length > 0 ? await markdownTable([headings, ...body]) : "Nothing to run.\n";
+  return [`## ${section.title}\n`, `${section.method}\n`, table, means.join("")].join("\n");
 }

@@ -1,38 +1,15 @@
-// Making data, reading it, and the commands that start from a file.
+// Reading data, and the commands that start from a file.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import * as datasets from "treemoot/datasets";
+import { waveform } from "treemoot/datasets";
 import * as io from "treemoot/io";
 import { run } from "../exchange.ts";
 import { root } from "../programs.ts";
-import { each, type Group, MANY_ROWS, nEstimators, ROWS } from "./group.ts";
-
-const GENERATORS = [
-  "waveform",
-  "twonorm",
-  "threenorm",
-  "ringnorm",
-  "twoDiscs",
-  "friedman1",
-  "friedman2",
-  "friedman3",
-] as const;
-
-export const generators: Group = {
-  ...MANY_ROWS,
-  cases(rows) {
-    const { X } = datasets.twonorm({ rows });
-    return {
-      ...each(GENERATORS, (name) => datasets[name]({ rows })),
-      twonormPosterior: () => datasets.twonormPosterior(X),
-      loadSegment: datasets.loadSegment,
-    };
-  },
-};
+import { each, type Group, nEstimators, ROWS } from "./group.ts";
 
 /** Waveform rows to four decimals, under a header. */
 function waveformCells(rows: number): (string | number)[][] {
-  const { X, y } = datasets.waveform({ rows });
+  const { X, y } = waveform({ rows });
   const header = [...X[0].map((_, column) => `x${column}`), "wave"];
   const body = X.map((row, at) => [...row.map((value) => Number(value.toFixed(4))), "abc"[y[at]]]);
   return [header, ...body];
@@ -62,11 +39,10 @@ export const reading: Group = {
   },
 };
 
-export const CLI = [process.execPath, join(root, "dist/node/cli.js")] as const;
+const CLI = [process.execPath, join(root, "dist/node/cli.js")] as const;
 
 /** Each is a whole process. */
 export const commands: Group = {
-  unit: "rows",
   sizes: [500, 10_000],
   cases(rows, folder) {
     const [data, model] = ["data.csv", "data.model"].map((name) => join(folder, name));

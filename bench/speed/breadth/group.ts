@@ -1,21 +1,21 @@
 import * as moot from "treemoot";
 import { friedman1, type Sample, waveform } from "treemoot/datasets";
 
-/** Each name starts with the function or command that it times; a variant follows a comma. */
+/** The work to time, by name. */
 export type Cases = Record<string, () => unknown>;
 
 /** Functions that are timed on the same two inputs. */
 export interface Group {
-  readonly unit: string;
+  /** In rows. */
   readonly sizes: readonly [small: number, large: number];
   /** Prepares an input, which is not timed. It may keep files in `folder`. */
   cases(size: number, folder: string): Cases;
 }
 
 export const nEstimators = 20;
-export const ROWS = { unit: "rows", sizes: [1000, 20_000] } as const;
+export const ROWS = { sizes: [1000, 20_000] } as const;
 /** For work that is too quick to show its growth on fewer. */
-export const MANY_ROWS = { unit: "rows", sizes: [10_000, 200_000] } as const;
+export const MANY_ROWS = { sizes: [10_000, 200_000] } as const;
 
 /** A forest with its training rows, and as many that it never saw. */
 export function classifying(

@@ -1,8 +1,8 @@
 // Shapes of data on which a tree engine can suddenly become slow.
 import { forestJob } from "../job.ts";
 import { onedal, sklearn } from "../peers.ts";
-import { race, speedupsOf } from "../race.ts";
-import { eachAtLeast, type Section } from "../section.ts";
+import { race } from "../race.ts";
+import type { Section } from "../section.ts";
 import { clusters, split, twoClasses, type Workload } from "../workloads.ts";
 
 function* shapes(): Generator<Workload> {
@@ -35,18 +35,13 @@ function chain(rows: number): Workload {
 export const cliffs: Section = {
   name: "cliffs",
   title: "Cliffs",
-  method: "Fit time on awkward synthetic data. A speed-up under the usual floor counts as a cliff.",
-  async run(bench) {
-    const rows = [];
+  method: "Fit time on awkward synthetic data.",
+  async *run(bench) {
     for (const workload of shapes()) {
       const job = forestJob(workload, bench.members(20));
-      rows.push(await race(bench, { workload, job, against: [onedal, sklearn] }));
+      yield race(bench, { workload, job, against: [onedal, sklearn] });
     }
     const job = { learner: "tree", members: 1 } as const;
-    rows.push(await race(bench, { workload: chain(10_000), job, against: [sklearn] }));
-    return {
-      rows,
-      verdicts: [eachAtLeast("Speed-up over scikit-learn", speedupsOf(rows, sklearn), 3)],
-    };
+    yield race(bench, { workload: chain(10_000), job, against: [sklearn] });
   },
 };
