@@ -6,7 +6,7 @@ import type { ModelParts } from "../core/model.ts";
 import type { Rows } from "../core/data/rows.ts";
 import type { Schema } from "../core/data/schema.ts";
 import { areIndices, areNumbers, checkPart, isPositive } from "./check-parts.ts";
-import { measureColumns, type Moments, type WeightedRows } from "../core/moments.ts";
+import { measureColumns, type WeightedRows } from "../core/moments.ts";
 
 /**
  * How encoded rows become a model's inputs. A numeric column is standardised, or left out if it is
@@ -29,7 +29,7 @@ export interface Scaling {
 export type ScaledParts<T extends Label> = ModelParts<T> & Scaling;
 
 /** Scaled rows. Both tables are flat and row-major. */
-export interface Inputs {
+export interface ScaledRows {
   readonly count: number;
   readonly numbers: Float64Array;
   readonly numberWidth: number;
@@ -80,11 +80,8 @@ export function categoricalSpans(schema: Schema): { column: number; start: numbe
   );
 }
 
-export function learnScaling(
-  { schema, values }: EncodedTable,
-  used: WeightedRows,
-  moments: Moments = measureColumns(values, schema.width, used),
-): Scaling {
+export function learnScaling({ schema, values }: EncodedTable, used: WeightedRows): Scaling {
+  const moments = measureColumns(values, schema.width, used);
   const numeric = range(schema.width).filter(
     (column) => !schema.columns[column].categories && isPositive(1 / moments.deviations[column]),
   );
@@ -109,7 +106,7 @@ export function scaleRows(
   values: Float64Array,
   rows: Int32Array,
   missing: number = 0,
-): Inputs {
+): ScaledRows {
   const { schema, slotOf } = scaling;
   const spans = categoricalSpans(schema);
   const slots = new Int32Array(rows.length * spans.length);
@@ -126,7 +123,7 @@ export function scaleRows(
 }
 
 /** Scales a block of rows to predict. */
-export function scaleBlock(scaling: Scaling, block: Rows, missing?: number): Inputs {
+export function scaleBlock(scaling: Scaling, block: Rows, missing?: number): ScaledRows {
   return scaleRows(scaling, block.encoded(scaling.schema), range(block.count), missing);
 }
 

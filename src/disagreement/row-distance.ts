@@ -2,6 +2,7 @@ import { inferSchema } from "../core/data/infer-schema.ts";
 import { isLabel, type Label } from "../core/data/labels.ts";
 import type { Rows } from "../core/data/rows.ts";
 import { type Column, Schema } from "../core/data/schema.ts";
+import { measureColumns, weightedRows } from "../core/moments.ts";
 
 /** The mean squared difference of two random values of a standardised column. */
 const UNRELATED = 2;
@@ -23,9 +24,11 @@ export class RowDistance {
     const { width } = schema;
     this.#values = rows.encoded(schema);
     this.#scales = new Float64Array(width);
+    const all = weightedRows(new Float64Array(rows.count).fill(1));
+    const { deviations, totals } = measureColumns(this.#values, width, all);
     let varying = 0;
     schema.columns.forEach(({ categories }, column) => {
-      const { deviation, known } = spreadOf(this.#values, width, column);
+      const [deviation, known] = [deviations[column], totals[column]];
       this.#scales[column] = categories === null && deviation > 0 ? 1 / deviation : NaN;
       varying += +(deviation > 0 || (known > 0 && known < rows.count));
     });
@@ -46,27 +49,6 @@ export class RowDistance {
     }
     return Math.sqrt(total / this.#unit);
   }
-}
-
-/** A column's standard deviation, and how many values it has. */
-function spreadOf(
-  values: Float64Array,
-  width: number,
-  column: number,
-): { deviation: number; known: number } {
-  let origin = NaN;
-  let known = 0;
-  let total = 0;
-  let squares = 0;
-  for (let cell = column; cell < values.length; cell += width) {
-    if (Number.isNaN(values[cell])) continue;
-    // Measured from the first value, so that a large offset, as in timestamps, costs no precision.
-    if (known++ === 0) origin = values[cell];
-    const offset = values[cell] - origin;
-    total += offset;
-    squares += offset * offset;
-  }
-  return { deviation: Math.sqrt(squares / known - (total / known) ** 2), known };
 }
 
 /** `trained` with the categories of `rows`: two that no label has covered yet are still not alike. */

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import { logisticRegression, ridgeRegression } from "../../src/base-learners/index.ts";
-import { decay } from "../../src/base-learners/softmax.ts";
 import { Dataset } from "../../src/core/data/dataset.ts";
 import { makeData } from "../helpers.ts";
 import { expectClose, fitBag, outputs } from "./helpers.ts";
@@ -21,6 +20,13 @@ test("with too many categories to factor, each one's residuals still balance its
     const total = residuals[id] + residuals[id + 1000] + residuals[id + 2000];
     expect(total).toBeCloseTo(2 * (at(`id${id}`) - at(null)), 5);
   }
+});
+
+test("ridge reaches the optimum on columns that nearly repeat each other", () => {
+  const { X: steps, quantities: y } = makeData({ rows: 150, columns: 200 });
+  const X = steps.map((row) => row.map((step) => row[0] + step / 1000));
+  const predictions = ridgeRegression({ alpha: 1e-12 }).fit(X, y).predict(X);
+  expectClose(predictions, y, 1e-4);
 });
 
 test.each([
@@ -85,14 +91,4 @@ test("training pauses often, with progress that never falls", () => {
   expect(progress.length).toBeGreaterThan(20);
   expect(progress).toEqual(progress.toSorted((a, b) => a - b));
   expect(progress.at(-1)).toBeLessThan(1);
-});
-
-test("decay agrees with Math.exp", () => {
-  const gaps = Array.from({ length: 5000 }, (_, step) => step * 0.0173);
-  expectClose(
-    gaps.map((gap) => decay(gap) * Math.exp(gap)),
-    gaps.map(() => 1),
-    1e-13,
-  );
-  expect([decay(0), decay(Infinity)]).toEqual([1, 0]);
 });

@@ -4,15 +4,10 @@ import { type Family, Learner, type Sample } from "../../core/learner.ts";
 import type { Model } from "../../core/model.ts";
 import { checkOptions, positiveNumber } from "../../core/options.ts";
 import type { Training } from "../../core/training.ts";
-import {
-  measureColumns,
-  type Moments,
-  poolMoments,
-  type WeightedRows,
-} from "../../core/moments.ts";
+import { measureColumns, type Moments, type WeightedRows } from "../../core/moments.ts";
 import { type BaseLearnerOptions, baseLearnerRules } from "../options.ts";
 import { categoricalSpans, learnScaling, type Scaling, usedRows } from "../scaling.ts";
-import { type Bells, type Frequencies, NaiveBayesModel } from "./model.ts";
+import { type Gaussians, type Frequencies, NaiveBayesModel } from "./model.ts";
 
 export interface NaiveBayesOptions extends BaseLearnerOptions {
   /** Added to the count of every category in every class. Default 1. */
@@ -60,12 +55,12 @@ function* trainNaiveBayes(
     yield moments.length / groups.length;
     moments.push(measureColumns(table.values, table.schema.width, group));
   }
-  const scaling = learnScaling(table, used, poolMoments(moments));
+  const scaling = learnScaling(table, used);
   return new NaiveBayesModel({
     classes,
     ...scaling,
     logPriors: Float64Array.from(groups, ({ weights }) => Math.log(sum(weights) / used.draws)),
-    ...fitBells(moments, scaling, varSmoothing),
+    ...fitGaussians(moments, scaling, varSmoothing),
     ...countCategories(table, groups, scaling, alpha),
   });
 }
@@ -88,21 +83,21 @@ function groupByClass(used: WeightedRows, labels: Float64Array, count: number): 
   }));
 }
 
-function fitBells(
+function fitGaussians(
   moments: Moments[],
   { numeric, means, factors }: Scaling,
   smoothing: number,
-): Bells {
+): Gaussians {
   const centers = new Float64Array(moments.length * numeric.length);
   const sharpness = new Float64Array(centers.length);
   moments.forEach((own, label) => {
-    for (let input = 0, bell = label * numeric.length; input < numeric.length; input++, bell++) {
+    for (let input = 0, cell = label * numeric.length; input < numeric.length; input++, cell++) {
       const column = numeric[input];
       // A class without a value in this column takes the density of all classes together.
       const isKnown = own.totals[column] > 0;
       const variance = isKnown ? (own.deviations[column] * factors[input]) ** 2 : 1;
-      centers[bell] = isKnown ? (own.means[column] - means[input]) * factors[input] : 0;
-      sharpness[bell] = 0.5 / Math.max(variance + smoothing, LEAST_VARIANCE);
+      centers[cell] = isKnown ? (own.means[column] - means[input]) * factors[input] : 0;
+      sharpness[cell] = 0.5 / Math.max(variance + smoothing, LEAST_VARIANCE);
     }
   });
   return { centers, sharpness };

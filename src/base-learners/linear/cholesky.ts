@@ -1,3 +1,5 @@
+import type { Training } from "../../core/training.ts";
+
 /** A pivot this much smaller than its diagonal entry is rounding error. */
 const NEGLIGIBLE = 1e-12;
 
@@ -6,7 +8,12 @@ const NEGLIGIBLE = 1e-12;
  * with the reciprocals of L's diagonal. A row that depends on earlier ones gets 0 there, which
  * leaves its unknown at 0.
  */
-export function factorize(matrix: Float64Array, size: number, negligible = NEGLIGIBLE): void {
+export function* factorize(
+  matrix: Float64Array,
+  size: number,
+  progress: number,
+  negligible = NEGLIGIBLE,
+): Training<void> {
   for (let row = 0; row < size; row++) {
     const start = row * size;
     for (let column = 0; column <= row; column++) {
@@ -17,6 +24,7 @@ export function factorize(matrix: Float64Array, size: number, negligible = NEGLI
       if (column < row) matrix[start + column] = rest * matrix[other + column];
       else matrix[start + row] = rest > negligible * entry ? 1 / Math.sqrt(rest) : 0;
     }
+    yield progress;
   }
 }
 

@@ -1,10 +1,10 @@
 // Coefficients form a row-major table with one column for each output. Its rows are the numeric
 // inputs, then the intercept, then the category slots.
-import { addProduct, transposed, viewOf } from "../products.ts";
-import type { Inputs, Scaling } from "../scaling.ts";
+import { addProduct, transposed, viewOf } from "./products.ts";
+import type { ScaledRows, Scaling } from "../scaling.ts";
 
 /** Rows `from` to `to` − 1 of some inputs, and a number for each of their `outputs`. */
-export interface Block {
+export interface RowBlock {
   readonly from: number;
   readonly to: number;
   readonly outputs: number;
@@ -17,7 +17,11 @@ export function termCount({ numeric, slotCount }: Scaling): number {
 }
 
 /** Sets the block's values to X β. */
-export function applyCoefficients(inputs: Inputs, coefficients: Float64Array, block: Block): void {
+export function applyCoefficients(
+  inputs: ScaledRows,
+  coefficients: Float64Array,
+  block: RowBlock,
+): void {
   const { numbers, numberWidth, slots, slotWidth } = inputs;
   const { from, to, outputs, values } = block;
   const intercepts = numberWidth * outputs;
@@ -43,7 +47,7 @@ export function applyCoefficients(inputs: Inputs, coefficients: Float64Array, bl
 }
 
 /** Adds Xᵀ × the block's values to `sums`, which is shaped like the coefficients. */
-export function addTransposed(inputs: Inputs, block: Block, sums: Float64Array): void {
+export function addTransposed(inputs: ScaledRows, block: RowBlock, sums: Float64Array): void {
   const { numbers, numberWidth, slots, slotWidth } = inputs;
   const { from, to, outputs, values } = block;
   const intercepts = numberWidth * outputs;

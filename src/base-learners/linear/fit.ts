@@ -1,11 +1,11 @@
 import type { Training } from "../../core/training.ts";
-import type { Problem } from "./curvature.ts";
-import type { Goals, Loss } from "./losses.ts";
-import { minimize, type Stopping } from "./minimize.ts";
+import type { LinearProblem } from "./preconditioner.ts";
+import type { WeightedTargets, Loss } from "./losses.ts";
+import { minimize, type Stopping } from "./lbfgs.ts";
 import { PenalizedLoss } from "./objective.ts";
 import { inRowSpace } from "./row-space.ts";
 
-export interface LinearFit extends Problem, Goals, Stopping {
+export interface LinearFit extends LinearProblem, WeightedTargets, Stopping {
   readonly loss: Loss;
   /** Where each output's intercept starts. The other coefficients start at 0. */
   readonly intercepts: ArrayLike<number>;

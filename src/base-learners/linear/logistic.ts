@@ -94,7 +94,6 @@ function* trainLogistic(
           outputs,
           intercepts: gather(totals, fitted).map((total) => Math.log(total / totals[present[0]])),
           loss: outputs === 1 ? binaryLoss : softmaxLoss,
-          isQuadratic: false,
           penalty: 1 / C,
           maxIter,
           tol,

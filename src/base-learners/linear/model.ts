@@ -1,9 +1,7 @@
 import { NO_INDICES, type Scores } from "../../core/voting/answers.ts";
-import { argmaxRows } from "../../core/arrays.ts";
-import type { Features } from "../../core/data/features.ts";
 import type { Label } from "../../core/data/labels.ts";
 import { Model } from "../../core/model.ts";
-import { Rows } from "../../core/data/rows.ts";
+import type { Rows } from "../../core/data/rows.ts";
 import { areNumbers, checkPart } from "../check-parts.ts";
 import { checkScaling, scaleBlock, type ScaledParts } from "../scaling.ts";
 import { toProbabilities } from "../softmax.ts";
@@ -27,30 +25,14 @@ export class LinearModel<T extends Label = Label> extends Model<T> {
     this.parts = parts;
   }
 
-  /** The likeliest class is the one with the highest X β, so this skips the softmax. */
-  override predict(X: Features): T[] {
-    if (this.task === "regression") return super.predict(X);
-    const predictions: T[] = [];
-    Rows.from(X).forEachBlock(this.blockSize, (block) => {
-      const values = this.#multiply(block);
-      this.appendPredictions({ values, votes: argmaxRows(values, this.width) }, predictions);
-    });
-    return predictions;
-  }
-
   /** @internal */
   score(block: Rows): Scores {
-    const values = this.#multiply(block);
-    if (this.task === "regression") return { values, votes: NO_INDICES };
-    return toProbabilities(values, this.width);
-  }
-
-  #multiply(block: Rows): Float64Array {
     const { parts, width: outputs } = this;
     const values = new Float64Array(block.count * outputs);
     const whole = { from: 0, to: block.count, outputs, values };
     applyCoefficients(scaleBlock(parts, block), parts.coefficients, whole);
-    return values;
+    if (this.task === "regression") return { values, votes: NO_INDICES };
+    return toProbabilities(values, outputs);
   }
 }
 

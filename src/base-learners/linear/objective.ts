@@ -1,68 +1,96 @@
 import type { Training } from "../../core/training.ts";
-import { Curvature, type Problem } from "./curvature.ts";
-import { addTransposed, applyCoefficients } from "./design.ts";
-import type { Goals, Loss } from "./losses.ts";
-import type { Objective } from "./minimize.ts";
+import type { ScaledRows } from "../scaling.ts";
+import { Preconditioner, type LinearProblem } from "./preconditioner.ts";
+import { addTransposed, applyCoefficients, type RowBlock } from "./design.ts";
+import { type Loss, squaredLoss, type WeightedTargets } from "./losses.ts";
+import type { Objective } from "./lbfgs.ts";
 
 /** Rows go in blocks of about this many cells, so that both products find them in the cache. */
 const BLOCK_CELLS = 4096;
 const FEWEST_BLOCK_ROWS = 16;
+const MOST_FACTOR_CELLS = 2 ** 23;
+/** No fit takes fewer evaluations than this without a factor, so one this cheap is built at once. */
+const FREE_EVALUATIONS = 20;
 
 /** Σ weight × loss(X β) + penalty / 2 × |β|², as a function of the coefficients β. */
 export class PenalizedLoss implements Objective {
-  readonly #problem: Problem;
+  readonly #problem: LinearProblem;
   readonly #loss: Loss;
-  readonly #goals: Goals;
-  readonly #curvature: Curvature;
+  readonly #truth: WeightedTargets;
   readonly #blockRows: number;
   readonly #scores: Float64Array;
-  readonly #bends: Float64Array;
-  /** The evaluations left until the preconditioner is rebuilt. */
-  #wait = 0;
-  #age = 0;
+  readonly #curvatures: Float64Array;
+  /** The Cholesky factors that can be afforded, smallest first. */
+  readonly #factors: readonly { size: number; cost: number }[];
+  #preconditioner: Preconditioner;
+  #evaluations = 0;
+  /** The evaluations so far when the preconditioner was last built, and the terms it factored. */
+  #built = { at: -Infinity, size: -1 };
 
-  constructor(problem: Problem, loss: Loss, goals: Goals) {
-    const { inputs, outputs } = problem;
+  constructor(problem: LinearProblem, loss: Loss, truth: WeightedTargets) {
+    const { inputs, terms, outputs } = problem;
     this.#problem = problem;
     this.#loss = loss;
-    this.#goals = goals;
-    this.#curvature = new Curvature(problem);
-    const fitting = 4 * Math.floor(BLOCK_CELLS / 4 / (inputs.numberWidth + 2 * outputs));
+    this.#truth = truth;
+    const fitting = Math.floor(BLOCK_CELLS / (inputs.numberWidth + 2 * outputs));
     this.#blockRows = Math.max(fitting, FEWEST_BLOCK_ROWS);
     this.#scores = new Float64Array(this.#blockRows * outputs);
-    this.#bends = new Float64Array(this.#blockRows * outputs);
+    this.#curvatures = new Float64Array(this.#blockRows * outputs);
+    this.#factors = [0, inputs.numberWidth + 1, terms]
+      .filter((size) => outputs * size ** 2 <= MOST_FACTOR_CELLS)
+      .map((size) => ({ size, cost: factorCost(inputs, size) }));
+    this.#preconditioner = new Preconditioner(problem, 0);
   }
 
   *evaluate(point: Float64Array, gradient: Float64Array, progress: number): Training<number> {
-    const { inputs, outputs } = this.#problem;
-    const isObserving = --this.#wait <= 0;
-    this.#age++;
-    if (isObserving) this.#curvature.reset();
+    this.#evaluations++;
     let value = this.#startWithPenalty(point, gradient);
-    for (let from = 0; from < inputs.count; from += this.#blockRows) {
-      const to = Math.min(from + this.#blockRows, inputs.count);
-      const block = { from, to, outputs, values: this.#scores };
-      applyCoefficients(inputs, point, block);
-      value += this.#loss(block, this.#goals, this.#bends);
-      addTransposed(inputs, block, gradient);
-      if (isObserving) this.#curvature.observe({ from, to, outputs, values: this.#bends });
+    for (const block of this.#blocks(point)) {
+      value += this.#loss(block, this.#truth, this.#curvatures);
+      addTransposed(this.#problem.inputs, block, gradient);
       yield progress;
     }
     return value;
   }
 
-  *prepare(progress: number): Training<void> {
-    if (this.#wait > 0) return;
-    yield* this.#curvature.factorize(progress);
-    // The Hessian changes less and less, and rebuilding it can cost many evaluations.
-    const wait = Math.max(this.#curvature.cost / 4, this.#age / 2);
-    this.#wait = this.#problem.isQuadratic ? Infinity : wait;
+  /**
+   * A factor is built once the steps taken without it have cost about as much as it does, so an easy
+   * fit never pays for a large one, and a hard fit never crawls for want of it.
+   */
+  *prepare(point: Float64Array, progress: number): Training<boolean> {
+    const budget = FREE_EVALUATIONS + this.#evaluations;
+    const { size, cost } = this.#factors.findLast(({ cost }) => cost <= budget) ?? this.#factors[0];
+    const age = this.#evaluations - this.#built.at;
+    // Squared error has the same Hessian everywhere, and the others' changes less and less.
+    const isStale = this.#loss !== squaredLoss && age > Math.max(cost, this.#built.at);
+    if (size === this.#built.size && !isStale) return false;
+    const isLarger = size > this.#built.size;
+    this.#built = { at: this.#evaluations, size };
+    this.#preconditioner = new Preconditioner(this.#problem, size);
+    for (const block of this.#blocks(point)) {
+      this.#loss(block, this.#truth, this.#curvatures);
+      this.#preconditioner.add({ ...block, values: this.#curvatures });
+      yield progress;
+    }
+    yield* this.#preconditioner.factorize(progress);
+    return isLarger;
   }
 
   precondition(vector: Float64Array): void {
     this.#center(vector);
-    this.#curvature.divide(vector);
+    this.#preconditioner.divide(vector);
     this.#center(vector);
+  }
+
+  /** X β, one block of rows after another. */
+  *#blocks(point: Float64Array): Generator<RowBlock> {
+    const { inputs, outputs } = this.#problem;
+    for (let from = 0; from < inputs.count; from += this.#blockRows) {
+      const to = Math.min(from + this.#blockRows, inputs.count);
+      const block = { from, to, outputs, values: this.#scores };
+      applyCoefficients(inputs, point, block);
+      yield block;
+    }
   }
 
   #startWithPenalty(point: Float64Array, gradient: Float64Array): number {
@@ -84,4 +112,11 @@ export class PenalizedLoss implements Objective {
       for (let cell = start; cell < start + outputs; cell++) vector[cell] -= total / outputs;
     }
   }
+}
+
+/** What it costs to sum and factor the Hessian of the first `size` terms, in evaluations. */
+function factorCost({ count, numberWidth, slotWidth }: ScaledRows, size: number): number {
+  const nonzero = numberWidth + 1 + slotWidth;
+  const sums = (count * Math.min(size, nonzero) ** 2) / 2;
+  return (sums + size ** 3 / 4) / (count * (2 * nonzero + 16));
 }

@@ -17,7 +17,7 @@ export interface RidgeRegressionOptions extends BaseLearnerOptions {
 }
 
 /** Where the whole Hessian is factored, the first step is exact and the only one. */
-const STOPPING = { maxIter: 2000, tol: 1e-16 };
+const TOLERANCE = 1e-16;
 
 /**
  * Linear regression that minimises Σ weight × (y − x·β − b)² + `alpha` × |β|², on standardised
@@ -66,9 +66,8 @@ function* trainRidge(
     outputs: 1,
     intercepts: [0],
     loss: squaredLoss,
-    isQuadratic: true,
     penalty: alpha,
-    ...STOPPING,
+    tol: TOLERANCE,
   });
   const coefficients = solution.map((coefficient) => coefficient * unit);
   coefficients[inputs.numberWidth] += mean;

@@ -1,6 +1,6 @@
 import { asPart, type Training } from "../../core/training.ts";
-import { addProduct, transposed, viewOf } from "../products.ts";
-import type { Inputs } from "../scaling.ts";
+import { addProduct, transposed, viewOf } from "./products.ts";
+import type { ScaledRows } from "../scaling.ts";
 import { factorize, solveTransposed } from "./cholesky.ts";
 
 const MOST_ROWS = 1000;
@@ -13,9 +13,9 @@ const DEPENDENT = 1e-10;
  * of X's rows, so with X Xᵀ = L Lᵀ, fitting γ to the square L is the same problem, and β = Xᵀ L⁻ᵀ γ.
  */
 export function* inRowSpace(
-  inputs: Inputs,
+  inputs: ScaledRows,
   outputs: number,
-  fit: (inputs: Inputs) => Training<Float64Array>,
+  fit: (inputs: ScaledRows) => Training<Float64Array>,
 ): Training<Float64Array> {
   const { count, numbers, numberWidth } = inputs;
   if (count > MOST_ROWS || numberWidth < 2 * count) return yield* fit(inputs);
@@ -27,7 +27,7 @@ export function* inRowSpace(
     addProduct(factor, { left, right: transposed(left), rows: count, depth, columns: count }, true);
     yield from / numberWidth / 2;
   }
-  factorize(factor, count, DEPENDENT);
+  yield* factorize(factor, count, 0.5, DEPENDENT);
   const square = factor.slice();
   for (let row = 0, diagonal = 0; row < count; row++, diagonal += count + 1) {
     square[diagonal] &&= 1 / square[diagonal];

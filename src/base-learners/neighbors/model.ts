@@ -11,9 +11,9 @@ import {
   scaleBlock,
   type ScaledParts,
 } from "../scaling.ts";
-import type { Neighborhood, Search } from "./neighborhood.ts";
+import type { Neighborhood } from "./neighborhood.ts";
 import { type Examples, mergeEqualRows, type Points } from "./points.ts";
-import { chooseSearch } from "./search.ts";
+import { NeighborSearch } from "./search.ts";
 
 export const MOST_NEIGHBORS = 1_000_000;
 
@@ -29,7 +29,7 @@ export class NeighborsModel<T extends Label = Label> extends Model<T> {
   /** @internal */
   readonly parts: NeighborsParts<T>;
   /** Built on first use, so that it need not be stored or sent between threads. */
-  #index: { points: Points; search: Search } | undefined;
+  #index: { points: Points; search: NeighborSearch } | undefined;
 
   /** @internal */
   constructor(parts: NeighborsParts<T>) {
@@ -42,16 +42,18 @@ export class NeighborsModel<T extends Label = Label> extends Model<T> {
     const { parts, width } = this;
     if (!this.#index) {
       const points = mergeEqualRows(parts, this.classes.length);
-      this.#index = { points, search: chooseSearch(points, parts.neighborCount, points.repeats) };
+      this.#index = { points, search: new NeighborSearch(points, parts.neighborCount) };
     }
     const { points, search } = this.#index;
     const values = new Float64Array(block.count * width);
     const isRegressor = this.task === "regression";
-    search.run(scaleBlock(parts, block), (row, found) => {
+    const queries = scaleBlock(parts, block);
+    for (let row = 0; row < block.count; row++) {
+      const found = search.find(queries, row);
       if (parts.byDistance) weighByDistance(found);
       if (isRegressor) values[row] = meanTarget(found, points);
       else addVotes(found, points, values, row * width);
-    });
+    }
     const votes = isRegressor ? NO_INDICES : argmaxRows(normalizeRows(values, width), width);
     return { values, votes };
   }

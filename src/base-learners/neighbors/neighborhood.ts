@@ -1,12 +1,3 @@
-import type { Inputs } from "../scaling.ts";
-
-export type UseNeighborhood = (row: number, found: Neighborhood) => void;
-
-export interface Search {
-  /** Finds each query's neighbourhood, and lends it to `use`. */
-  run(queries: Inputs, use: UseNeighborhood): void;
-}
-
 /** Squared distances within this fraction of each other tie, so that rounding settles nothing. */
 const TIE = 1e-9;
 

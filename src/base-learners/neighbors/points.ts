@@ -1,9 +1,9 @@
 import { gatherRows, range } from "../../core/arrays.ts";
 import { hashNumbers } from "../../core/hash.ts";
-import type { Inputs } from "../scaling.ts";
+import type { ScaledRows } from "../scaling.ts";
 
 /** Scaled training rows, and what each of them says. */
-export interface Examples extends Inputs {
+export interface Examples extends ScaledRows {
   readonly targets: Float64Array;
   /** Each row's weight, over all its repeats. */
   readonly weights: Float64Array;
@@ -56,7 +56,7 @@ export function mergeEqualRows(examples: Examples, classCount: number): Points {
 }
 
 /** The first row of each set of equal ones, and for each row the next of its set, or −1. */
-function chainEqualRows(inputs: Inputs): { firsts: Int32Array; nexts: Int32Array } {
+function chainEqualRows(inputs: ScaledRows): { firsts: Int32Array; nexts: Int32Array } {
   const { count, numbers, numberWidth, slots, slotWidth } = inputs;
   const cellOf = (row: number, input: number): number =>
     input < numberWidth

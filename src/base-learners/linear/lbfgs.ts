@@ -1,13 +1,13 @@
 import { TreemootError } from "../../core/errors.ts";
 import type { Training } from "../../core/training.ts";
-import { addScaled, dot } from "../products.ts";
+import { addScaled, dot } from "./products.ts";
 
 /** A smooth, convex, non-negative function. Its methods pause often, yielding `progress`. */
 export interface Objective {
   /** Returns the value at `point`, and writes the gradient there to `gradient`. */
   evaluate(point: Float64Array, gradient: Float64Array, progress: number): Training<number>;
-  /** May bring the preconditioner up to date with the point that was evaluated last. */
-  prepare(progress: number): Training<void>;
+  /** May update the preconditioner at `point`. True if it is now better than past steps can make it. */
+  prepare(point: Float64Array, progress: number): Training<boolean>;
   /** Multiplies `vector` in place by an estimate of the inverse Hessian. */
   precondition(vector: Float64Array): void;
 }
@@ -19,7 +19,7 @@ export interface Stopping {
   readonly tol: number;
 }
 
-interface Place {
+interface Iterate {
   readonly point: Float64Array;
   readonly value: number;
   readonly gradient: Float64Array;
@@ -55,12 +55,12 @@ export function* minimize(
   for (let iteration = 0; iteration !== maxIter; iteration++) {
     if (maxIter === undefined && iteration === MOST_STEPS) {
       throw new TreemootError(
-        `The fit did not converge in ${MOST_STEPS} steps. Lower C, raise tol, or set maxIter to stop early.`,
+        `The fit did not converge in ${MOST_STEPS} steps. Strengthen the penalty: raise alpha, or lower C.`,
       );
     }
     // The number of steps is not known beforehand, but is usually a few tens.
     const progress = iteration / (iteration + 10);
-    yield* objective.prepare(progress);
+    if (yield* objective.prepare(here.point, progress)) secants.length = 0;
     const direction = chooseStep(objective, here.gradient, secants);
     const promised = -dot(here.gradient, direction) / 2;
     if (!(promised > tol * here.value + floor)) break;
@@ -76,7 +76,7 @@ export function* minimize(
   return here.point;
 }
 
-function* visit(objective: Objective, point: Float64Array, progress: number): Training<Place> {
+function* visit(objective: Objective, point: Float64Array, progress: number): Training<Iterate> {
   const gradient = new Float64Array(point.length);
   return { point, gradient, value: yield* objective.evaluate(point, gradient, progress) };
 }
@@ -90,10 +90,10 @@ function plusScaled(base: Float64Array, factor: number, source: Float64Array): F
 /** A place along `direction` that meets Wolfe's conditions, unless rounding error hides them all. */
 function* searchLine(
   objective: Objective,
-  here: Place,
+  here: Iterate,
   direction: Float64Array,
   progress: number,
-): Training<Place | undefined> {
+): Training<Iterate | undefined> {
   const startSlope = dot(here.gradient, direction);
   let short = { length: 0, slope: startSlope };
   let long: typeof short | undefined;
