@@ -2,6 +2,12 @@ import type { ScaleOptions } from "@observablehq/plot";
 import type { Interval } from "./options.ts";
 import { formatNumber, shorten, widest } from "./text.ts";
 
+/** The area inside the axes, in pixels. */
+export interface Area {
+  readonly width: number;
+  readonly height: number;
+}
+
 export interface NumberAxis {
   readonly label: string;
   readonly domain: Interval;
@@ -23,7 +29,7 @@ export interface NameAxis {
 export type Axis = NumberAxis | NameAxis;
 
 /** An axis as Observable Plot takes it, with the width of its longest tick label. */
-export interface Ticked {
+export interface AxisLayout {
   readonly scale: ScaleOptions;
   readonly labelWidth: number;
 }
@@ -66,7 +72,12 @@ function ticksOf({ domain: [low, high], whole, log }: NumberAxis, count: number)
 }
 
 /** Lays out an axis of `length` pixels. A name may take `nameRoom` pixels. */
-export function tickAxis(axis: Axis, side: "x" | "y", length: number, nameRoom: number): Ticked {
+export function tickAxis(
+  axis: Axis,
+  side: "x" | "y",
+  length: number,
+  nameRoom: number,
+): AxisLayout {
   if ("names" in axis) {
     const names = axis.names.map((name) => shorten(name, nameRoom));
     const tickFormat = (index: number): string => names[index];

@@ -2,7 +2,7 @@ import * as Plot from "@observablehq/plot";
 import { checkOptions, checkValue, flag, positiveNumber } from "../core/options.ts";
 import { extent, widen } from "./axes.ts";
 import type { Chart } from "./chart.ts";
-import { type Design, drawChart } from "./frame.ts";
+import { type ChartSpec, drawChart } from "./frame.ts";
 import {
   anyNumber,
   anyText,
@@ -41,7 +41,7 @@ export function rowLayout(
   names: readonly string[],
   figures: readonly string[],
   marks: Plot.Markish[],
-): Pick<Design, "y" | "height" | "marginRight" | "marks"> {
+): Pick<ChartSpec, "y" | "height" | "marginRight" | "marks"> {
   const at = { y: [...names.keys()], frameAnchor: "right", textAnchor: "start", dx: 8 } as const;
   return {
     y: { label: "", names },

@@ -5,7 +5,7 @@ import { paretoFront } from "../evaluation/pareto.ts";
 import { extent, widen } from "./axes.ts";
 import type { Chart } from "./chart.ts";
 import { drawChart } from "./frame.ts";
-import { placeTags, type Spot } from "./labels.ts";
+import { placeLabels, type Pixel } from "./labels.ts";
 import { type ChartOptions, checkChartOptions, checkItems, type Interval } from "./options.ts";
 import { darken, styleOf } from "./palette.ts";
 
@@ -19,10 +19,10 @@ export interface DepthPoint {
   readonly source?: string;
 }
 
-type Complete = DepthPoint & { readonly accuracy: number; readonly depth: number };
+type CompletePoint = DepthPoint & { readonly accuracy: number; readonly depth: number };
 
 const MOST_POINTS = 10_000;
-const MOST_TAGS = 100;
+const MOST_LABELS = 100;
 const SERIES_GAP = 8;
 
 /**
@@ -38,16 +38,17 @@ export function plotAccuracyByDepth(
 ): Chart {
   checkChartOptions("plotAccuracyByDepth", options);
   checkItems("plotAccuracyByDepth: the points", points, MOST_POINTS);
-  const front = paretoFront(points) as Complete[];
+  const front = paretoFront(points) as CompletePoint[];
   const complete = points.filter(
-    (point): point is Complete => Number.isFinite(point.accuracy) && Number.isFinite(point.depth),
+    (point): point is CompletePoint =>
+      Number.isFinite(point.accuracy) && Number.isFinite(point.depth),
   );
   if (complete.length === 0) {
     throw new TreemootError("plotAccuracyByDepth: no point has both an accuracy and a depth.");
   }
   const sources = positionsOf([...new Set(complete.map(({ source }) => source))]);
-  const seriesOf = ({ source }: Complete): number => sources.get(source) as number;
-  const color = (point: Complete): string => styleOf(seriesOf(point)).color;
+  const seriesOf = ({ source }: CompletePoint): number => sources.get(source) as number;
+  const color = (point: CompletePoint): string => styleOf(seriesOf(point)).color;
   const keys = [...sources].map(([source, index]) => {
     const { color, symbol } = styleOf(index);
     return { name: String(source ?? ""), color, symbol };
@@ -71,29 +72,29 @@ export function plotAccuracyByDepth(
         // Series stand a few pixels apart, so that one does not hide another at the same depth.
         const perPixel = (xDomain[1] - xDomain[0]) / area.width;
         const gap = Math.min(SERIES_GAP * perPixel, 0.5 / sources.size);
-        const x = (point: Complete): number =>
+        const x = (point: CompletePoint): number =>
           point.depth + gap * (seriesOf(point) - (sources.size - 1) / 2);
-        const symbol = (point: Complete): string => styleOf(seriesOf(point)).symbol;
+        const symbol = (point: CompletePoint): string => styleOf(seriesOf(point)).symbol;
         const looks = { x, y: "accuracy", symbol };
-        const spotOf = (point: Complete): Spot => ({
+        const pixelOf = (point: CompletePoint): Pixel => ({
           x: share(x(point), xDomain) * area.width,
           y: (1 - share(point.accuracy, yDomain)) * area.height,
         });
-        const tags = front
+        const labels = front
           .toSorted((a, b) => b.accuracy - a.accuracy)
-          .slice(0, MOST_TAGS)
+          .slice(0, MOST_LABELS)
           .map((point) => ({
-            ...spotOf(point),
+            ...pixelOf(point),
             text: String(point.name),
             ink: darken(color(point)),
           }));
         const isLabelled = new Set(front);
         const beaten = complete.filter((point) => !isLabelled.has(point));
-        const title = ({ name, accuracy, depth }: Complete): string =>
+        const title = ({ name, accuracy, depth }: CompletePoint): string =>
           `${name}: ${accuracy} at depth ${depth}`;
         return [
           Plot.frame({ strokeOpacity: 0.3 }),
-          placeTags(tags, complete.map(spotOf), area),
+          placeLabels(labels, complete.map(pixelOf), area),
           Plot.dot(beaten, { ...looks, title, stroke: color, strokeWidth: 1.2, r: 3.5 }),
           Plot.dot(front, {
             ...looks,

@@ -1,19 +1,13 @@
 import * as Plot from "@observablehq/plot";
-import { type Axis, tickAxis } from "./axes.ts";
+import { type Area, type Axis, tickAxis } from "./axes.ts";
 import { Chart } from "./chart.ts";
 import { Header, type HeaderParts } from "./header.ts";
 import type { ChartOptions } from "./options.ts";
 import { INK } from "./palette.ts";
 import { FONT, FONT_SIZE, shorten } from "./text.ts";
 
-/** The area inside the axes, in pixels. */
-export interface Area {
-  readonly width: number;
-  readonly height: number;
-}
-
 /** What one kind of chart settles for itself. The user's options override its texts and sizes. */
-export interface Design extends HeaderParts {
+export interface ChartSpec extends HeaderParts {
   readonly x: Axis;
   readonly y: Axis;
   readonly width?: number;
@@ -32,23 +26,23 @@ const DEFAULT_HEIGHT = 280;
 const TITLE_ROOM = 22;
 export const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
 
-/** Puts a design's marks inside axes, under a header, with margins that fit their texts. */
-export function drawChart(design: Design, options: ChartOptions): Chart {
-  const { title = design.title, width = design.width ?? DEFAULT_WIDTH } = options;
-  const { xLabel = design.x.label, yLabel = design.y.label } = options;
-  const { look = "grid" } = design;
-  const note = [options.note, design.note].join(" ");
-  const header = new Header({ ...design, title, note }, width);
+/** Puts a spec's marks inside axes, under a header, with margins that fit their texts. */
+export function drawChart(spec: ChartSpec, options: ChartOptions): Chart {
+  const { title = spec.title, width = spec.width ?? DEFAULT_WIDTH } = options;
+  const { xLabel = spec.x.label, yLabel = spec.y.label } = options;
+  const { look = "grid" } = spec;
+  const note = [options.note, spec.note].join(" ");
+  const header = new Header({ ...spec, title, note }, width);
 
-  const asked = options.height ?? design.height ?? DEFAULT_HEIGHT;
-  const y = tickAxis(design.y, "y", asked === "square" ? width - 80 : asked, 0.36 * width);
+  const asked = options.height ?? spec.height ?? DEFAULT_HEIGHT;
+  const y = tickAxis(spec.y, "y", asked === "square" ? width - 80 : asked, 0.36 * width);
   const marginLeft = look === "bare" ? 8 : Math.ceil(y.labelWidth) + 12 + (yLabel ? TITLE_ROOM : 0);
-  const x = tickAxis(design.x, "x", width - marginLeft - (design.marginRight ?? 16), 110);
-  const overhang = "names" in design.x ? 0 : Math.ceil(x.labelWidth / 2);
-  const marginRight = Math.max(design.marginRight ?? 16, overhang);
+  const x = tickAxis(spec.x, "x", width - marginLeft - (spec.marginRight ?? 16), 110);
+  const overhang = "names" in spec.x ? 0 : Math.ceil(x.labelWidth / 2);
+  const marginRight = Math.max(spec.marginRight ?? 16, overhang);
   const across = width - marginLeft - marginRight;
   const area = { width: across, height: asked === "square" ? across : asked };
-  const isUpright = "names" in design.x && x.labelWidth + 4 > across / design.x.names.length;
+  const isUpright = "names" in spec.x && x.labelWidth + 4 > across / spec.x.names.length;
   const marginBottom = look === "bare" ? 8 : TITLE_ROOM + (isUpright ? x.labelWidth + 12 : 22);
   const marginTop = header.height + 10;
   const height = Math.ceil(marginTop + area.height + marginBottom);
@@ -71,14 +65,14 @@ export function drawChart(design: Design, options: ChartOptions): Chart {
     marginLeft,
     x: {
       ...x.scale,
-      ...dress(design.x, xLabel, across + 2 * Math.min(marginLeft, marginRight)),
+      ...dress(spec.x, xLabel, across + 2 * Math.min(marginLeft, marginRight)),
       ...(isUpright && { tickRotate: -90 }),
       labelOffset: marginBottom - 6,
     },
-    y: { ...y.scale, ...dress(design.y, yLabel, area.height + 16), labelOffset: marginLeft - 7 },
+    y: { ...y.scale, ...dress(spec.y, yLabel, area.height + 16), labelOffset: marginLeft - 7 },
     color: { type: "identity" },
     r: { type: "identity" },
-    marks: [design.marks(area), header.marks(marginLeft, marginTop)],
+    marks: [spec.marks(area), header.marks(marginLeft, marginTop)],
   };
   return new Chart(title, width, (document) => standAlone(Plot.plot({ ...plot, document }), title));
 }

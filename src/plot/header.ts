@@ -5,7 +5,7 @@ import { INK, MUTED, shade } from "./palette.ts";
 import { formatNumber, shorten, textWidth, wrap } from "./text.ts";
 
 /** One entry of a legend: a symbol, a stretch of line, or both. */
-export interface Key {
+export interface LegendEntry {
   readonly name: string;
   readonly color: string;
   readonly symbol?: Plot.SymbolName;
@@ -14,7 +14,7 @@ export interface Key {
 }
 
 /** The legend of a heat map. */
-export interface Ramp {
+export interface ColorRamp {
   readonly label: string;
   readonly domain: Interval;
 }
@@ -22,8 +22,8 @@ export interface Ramp {
 export interface HeaderParts {
   readonly title: string;
   readonly note?: string;
-  readonly keys?: readonly Key[];
-  readonly ramp?: Ramp;
+  readonly keys?: readonly LegendEntry[];
+  readonly ramp?: ColorRamp;
 }
 
 /** The number of shades in a heat map. */
@@ -59,7 +59,7 @@ export class Header {
     return this.#parts.map((part) => part(left, top));
   }
 
-  #addKeys(keys: readonly Key[]): void {
+  #addKeys(keys: readonly LegendEntry[]): void {
     this.height += 3;
     const shown = keys.slice(0, MOST_KEYS);
     if (keys.length > MOST_KEYS) {
@@ -81,7 +81,7 @@ export class Header {
     this.height += LINE;
   }
 
-  #addRamp({ label, domain }: Ramp): void {
+  #addRamp({ label, domain }: ColorRamp): void {
     const digits = 2 + Math.log10(Math.abs(domain[1]) / (domain[1] - domain[0]) + 10);
     const [low, high] = domain.map((end) => formatNumber(end, Math.min(Math.floor(digits), 15)));
     const step = 8;

@@ -1,3 +1,7 @@
+// Each plot function checks its input and makes a *spec*: a title, a legend, two axes and its *marks*,
+// which are Observable Plot's dots, lines and bars. frame.ts lays a spec out as a Chart, with a
+// *header* (title, note and legend) above the *area* inside the axes. A *plane* is the picture of two
+// numeric inputs, and a *raster* its background of cells. report.ts joins charts into a page.
 export { type Bar, type BarOptions, plotBars, plotRatios, type Ratio } from "./bars.ts";
 export type { Chart } from "./chart.ts";
 export { type LineOptions, plotLines, type Series } from "./lines.ts";

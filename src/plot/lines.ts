@@ -3,7 +3,7 @@ import { checkOptions, flag, isList, oneOf, satisfying } from "../core/options.t
 import { extent } from "./axes.ts";
 import type { Chart } from "./chart.ts";
 import { drawChart } from "./frame.ts";
-import type { Key } from "./header.ts";
+import type { LegendEntry } from "./header.ts";
 import {
   anyText,
   type ChartOptions,
@@ -70,7 +70,7 @@ export function drawLines(
     if (shape === "dots") return { color, symbol };
     return curves[index].length > MOST_SYMBOLS ? { color, dash } : { color, dash, symbol };
   });
-  const keys: Key[] = series.map(({ name }, index) => ({ name, ...styles[index] }));
+  const keys: LegendEntry[] = series.map(({ name }, index) => ({ name, ...styles[index] }));
   const heights = extent(points.flatMap(({ y, low, high }) => [y, low, high]));
   return drawChart(
     {
@@ -110,10 +110,10 @@ function holdsNumbers(list: ArrayLike<unknown>): boolean {
   return true;
 }
 
-type Point = Record<"x" | "y" | "low" | "high", number>;
+type CurvePoint = Record<"x" | "y" | "low" | "high", number>;
 
 /** The points worth drawing: a screen cannot show more, and no spike is lost. */
-function pointsOf(series: Series): Point[] {
+function pointsOf(series: Series): CurvePoint[] {
   const { x, y, low, high, shape } = series;
   return (shape === "dots" ? distinctDots(series) : outline(series)).map((at) => ({
     x: x[at],
@@ -151,7 +151,10 @@ function outline({ x, y }: Series): number[] {
 }
 
 /** Points beyond the axis are left out, and bands are cut at its ends. */
-function within(points: Point[], [bottom, top]: Interval = [-Infinity, Infinity]): Point[] {
+function within(
+  points: CurvePoint[],
+  [bottom, top]: Interval = [-Infinity, Infinity],
+): CurvePoint[] {
   const cut = (value: number): number => Math.min(Math.max(value, bottom), top);
   return points.map(({ x, y, low, high }) => ({
     x,
@@ -161,12 +164,12 @@ function within(points: Point[], [bottom, top]: Interval = [-Infinity, Infinity]
   }));
 }
 
-function bandOf(points: Point[], fill: string): Plot.Markish {
+function bandOf(points: CurvePoint[], fill: string): Plot.Markish {
   if (points.every(({ low }) => Number.isNaN(low))) return null;
   return Plot.areaY(points, { x: "x", y1: "low", y2: "high", fill, fillOpacity: 0.16 });
 }
 
-function marksOf(points: Point[], { shape }: Series, style: Partial<Style>): Plot.Markish {
+function marksOf(points: CurvePoint[], { shape }: Series, style: Partial<Style>): Plot.Markish {
   const { color, dash, symbol } = style;
   const curve = shape === "steps" ? "step-after" : "linear";
   const stroke = { stroke: color, strokeWidth: 2, strokeDasharray: dash, strokeLinecap: "butt" };

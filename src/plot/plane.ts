@@ -23,8 +23,8 @@ import { Rows } from "../core/data/rows.ts";
 import { nameOf, Schema } from "../core/data/schema.ts";
 import { extent, widen } from "./axes.ts";
 import type { Chart } from "./chart.ts";
-import { type Design, drawChart } from "./frame.ts";
-import type { Key } from "./header.ts";
+import { type ChartSpec, drawChart } from "./frame.ts";
+import type { LegendEntry } from "./header.ts";
 import { type ChartOptions, chartRules, interval, type Interval } from "./options.ts";
 import { INK, type Style, styleOf } from "./palette.ts";
 import { formatNumber } from "./text.ts";
@@ -115,7 +115,9 @@ export class Plane {
   }
 
   /** The points over a background. */
-  draw(background: Pick<Design, "title" | "ramp" | "marks"> & { above?: Design["marks"] }): Chart {
+  draw(
+    background: Pick<ChartSpec, "title" | "ramp" | "marks"> & { above?: ChartSpec["marks"] },
+  ): Chart {
     const positions = positionsOf(this.classes);
     const styleAt = (row: number): Pick<Style, "color" | "symbol"> =>
       this.classes.length > 0
@@ -137,7 +139,7 @@ export class Plane {
       Plot.dot(marked, { r: 9, stroke: "white", strokeWidth: 5 }),
       Plot.dot(marked, { r: 9, stroke: INK, strokeWidth: 2 }),
     ];
-    const keys: Key[] = this.classes.map((label, index) => {
+    const keys: LegendEntry[] = this.classes.map((label, index) => {
       const { color, symbol } = styleOf(index);
       return { name: String(label), color, symbol };
     });

@@ -4,8 +4,8 @@ import { type Label, positionsOf } from "../core/data/labels.ts";
 import type { ModelLike } from "../core/model.ts";
 import { extent } from "./axes.ts";
 import type { Chart } from "./chart.ts";
-import type { Design } from "./frame.ts";
-import { placeTags } from "./labels.ts";
+import type { ChartSpec } from "./frame.ts";
+import { placeLabels } from "./labels.ts";
 import { COLOR_COUNT, styleOf, tint } from "./palette.ts";
 import { Plane, type PlaneOptions } from "./plane.ts";
 import { heatMap, raster } from "./raster.ts";
@@ -65,7 +65,11 @@ function withBorders(codes: Int32Array, side: number): Int32Array {
 }
 
 /** Where colours repeat, each class's name goes on the largest square of its own that has room. */
-function regionNames(codes: Int32Array, side: number, classes: readonly Label[]): Design["marks"] {
+function regionNames(
+  codes: Int32Array,
+  side: number,
+  classes: readonly Label[],
+): ChartSpec["marks"] {
   // The side of the largest square of one class whose bottom right corner is each cell.
   const sizes = new Int32Array(codes.length).fill(1);
   const corners = new Map<number, number>();
@@ -79,11 +83,11 @@ function regionNames(codes: Int32Array, side: number, classes: readonly Label[])
   }
   const largest = [...corners.values()].sort((a, b) => sizes[b] - sizes[a]);
   return (area) => {
-    const tags = largest.slice(0, MOST_NAMED_REGIONS).map((cell) => ({
+    const labels = largest.slice(0, MOST_NAMED_REGIONS).map((cell) => ({
       text: String(classes[codes[cell]]),
       x: (((cell % side) + 1 - sizes[cell] / 2) / side) * area.width,
       y: ((Math.floor(cell / side) + 1 - sizes[cell] / 2) / side) * area.height,
     }));
-    return placeTags(tags, [], area, true);
+    return placeLabels(labels, [], area, true);
   };
 }

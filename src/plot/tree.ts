@@ -15,10 +15,10 @@ export interface TreePlotOptions extends Pick<ChartOptions, "title" | "note"> {
 }
 
 /** A node that is drawn. `row` counts the boxes at the branches' ends, from the top. */
-interface Box {
+interface NodeBox {
   readonly node: TreeNode;
   readonly row: number;
-  readonly children: readonly Box[];
+  readonly children: readonly NodeBox[];
   /** The splits below it that are not drawn. */
   readonly hidden: number;
 }
@@ -58,9 +58,9 @@ export function plotTree(tree: Tree, options: TreePlotOptions = {}): Chart {
   const starts = [0];
   for (const width of widths) starts.push(starts[starts.length - 1] + width + 2 * PADDING + GAP);
   const across = Math.max(Math.ceil(starts[widths.length]) - GAP, 300);
-  const left = ({ node }: Box): number => starts[node.depth];
-  const right = ({ node }: Box): number => starts[node.depth + 1] - GAP;
-  const middle = ({ row }: Box): number => -(row + 0.5) * ROW_HEIGHT;
+  const left = ({ node }: NodeBox): number => starts[node.depth];
+  const right = ({ node }: NodeBox): number => starts[node.depth + 1] - GAP;
+  const middle = ({ row }: NodeBox): number => -(row + 0.5) * ROW_HEIGHT;
 
   const positions = positionsOf(tree.classes);
   const colors = boxes.map(({ node, children }) =>
@@ -74,8 +74,8 @@ export function plotTree(tree: Tree, options: TreePlotOptions = {}): Chart {
     Plot.rect(boxes, {
       x1: left,
       x2: right,
-      y1: (box: Box) => middle(box) - BOX_HEIGHT / 2,
-      y2: (box: Box) => middle(box) + BOX_HEIGHT / 2,
+      y1: (box: NodeBox) => middle(box) - BOX_HEIGHT / 2,
+      y2: (box: NodeBox) => middle(box) + BOX_HEIGHT / 2,
       fill: colors,
       stroke: boxes.map(({ children, hidden }) => (children.length + hidden > 0 ? FAINT : MUTED)),
       r: 4,
@@ -87,8 +87,9 @@ export function plotTree(tree: Tree, options: TreePlotOptions = {}): Chart {
         dx: PADDING,
         dy: 13.5 * (line - 1),
         textAnchor: "start",
-        text: ({ node }: Box, index) => shorten(lines[index][line], widths[node.depth], SIZE),
-        title: ({ node }: Box) => (line === 0 ? shorten(node.condition ?? "", 6000) : undefined),
+        text: ({ node }: NodeBox, index) => shorten(lines[index][line], widths[node.depth], SIZE),
+        title: ({ node }: NodeBox) =>
+          line === 0 ? shorten(node.condition ?? "", 6000) : undefined,
         fontSize: SIZE,
         fontWeight: line === 1 ? "bold" : undefined,
         fill: INK,
@@ -114,15 +115,15 @@ export function plotTree(tree: Tree, options: TreePlotOptions = {}): Chart {
 }
 
 /** Gives each branch's end a row of its own, and puts each parent midway between its children. */
-function arrange(nodes: readonly TreeNode[], maxDepth: number): { boxes: Box[]; rows: number } {
+function arrange(nodes: readonly TreeNode[], maxDepth: number): { boxes: NodeBox[]; rows: number } {
   const splits = new Int32Array(nodes.length);
   for (let index = nodes.length - 1; index >= 0; index--) {
     const [left, right] = nodes[index].children;
     if (left !== undefined) splits[index] = 1 + splits[left] + splits[right];
   }
-  const boxes: Box[] = [];
+  const boxes: NodeBox[] = [];
   let rows = 0;
-  const place = (index: number): Box => {
+  const place = (index: number): NodeBox => {
     const node = nodes[index];
     const children = node.depth < maxDepth ? node.children.map(place) : [];
     const isEnd = children.length === 0;
@@ -144,7 +145,7 @@ function counted(count: number, one: string, many: string): string {
   return `${formatNumber(count)} ${count === 1 ? one : many}`;
 }
 
-function outcomeOf({ node: { prediction, shares, rows }, hidden }: Box): string[] {
+function outcomeOf({ node: { prediction, shares, rows }, hidden }: NodeBox): string[] {
   const share = shares.get(prediction);
   return [
     share === undefined
