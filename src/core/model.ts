@@ -50,9 +50,9 @@ export interface Stages<T extends Label = Label> {
   readonly isIncremental: boolean;
   /**
    * What `take(size)` predicts for each of the rising `sizes`: its `votes`, or for regression its
-   * `values`. Each may overwrite the last. `preset` is as for `Panel.poll`.
+   * `values`. Each may overwrite the last. A vote reads `ballots`, if given, and polls no one.
    */
-  scores(block: Rows, sizes: readonly number[], preset?: Int32Array): Iterable<Scores>;
+  scores(block: Rows, sizes: readonly number[], ballots?: Ballots): Iterable<Scores>;
   take(count: number): Model<T>;
 }
 

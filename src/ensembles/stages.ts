@@ -18,8 +18,7 @@ export function stagesOf<T extends Label>(vote: Vote<T>): Stages<T> {
   return {
     count: panel.members.length,
     isIncremental,
-    *scores(block, sizes, preset) {
-      const ballots = panel.poll(block, preset);
+    *scores(block, sizes, ballots = panel.poll(block)) {
       const running = isIncremental ? new RunningCombiner(ballots, combiner === "majority") : null;
       for (const size of sizes) yield running?.advanceTo(size) ?? combine(firstOf(ballots, size));
     },

@@ -1,12 +1,14 @@
 import { learnerRule } from "../core/adapter.ts";
+import { fitEach } from "../core/batch.ts";
 import { checkWeights, Dataset, remember } from "../core/data/dataset.ts";
 import { show, showList, TreemootError } from "../core/errors.ts";
 import type { Features } from "../core/data/features.ts";
 import { labelledRule } from "../core/data/labelled-rows.ts";
 import type { Label } from "../core/data/labels.ts";
 import { Learner, type LearnerLike } from "../core/learner.ts";
+import type { Model } from "../core/model.ts";
 import { checkOptions, checkValue, either, isRecord, oneOf, satisfying } from "../core/options.ts";
-import { asPart, finish, type Training } from "../core/training.ts";
+import { finish, type Training } from "../core/training.ts";
 import { combinerName, combinerRule, resolveCombiner } from "../ensembles/combiners/combiner.ts";
 import { type Comparison, rankEntries } from "./comparison.ts";
 import { type Contender, scoreContenders } from "./contenders.ts";
@@ -15,8 +17,9 @@ import {
   type CrossValidateOptions,
   crossValidateRules,
   DEFAULT_CONFIDENCE,
+  fitOf,
   foldRounds,
-  type FitAndTest,
+  type Round,
   statedTask,
   wholeSet,
 } from "./rounds.ts";
@@ -52,7 +55,7 @@ export function compareCombiners<T extends Label>(
   return finish(comparing(learners, X, y, options));
 }
 
-/** `compareCombiners`, with progress. */
+/** `compareCombiners` as a job that can pause and share its fits. */
 export function* comparing<T extends Label>(
   given: LearnerLike | Readonly<Record<string, LearnerLike>>,
   X: Features,
@@ -75,8 +78,9 @@ export function* comparing<T extends Label>(
   const metric = resolveMetric(checked, wholeSet(data, whole.weights));
   const contenders = nameContenders(checked.combiners, classes, metric);
   const goal = { metric: metric.name, positive: checked.positive } as ThresholdGoal;
-  const rounds = test
-    ? [{ start: (): FitAndTest<T> => ({ sample: whole, testSet: heldOutSet(classes, test) }) }]
+  const tested = test && heldOutSet(classes, test);
+  const rounds: Round<T>[] = tested
+    ? [{ sample: () => whole, testSet: () => tested }]
     : foldRounds(folds ?? 5, data, whole);
 
   const tables = named.map(([name]) => ({
@@ -84,20 +88,24 @@ export function* comparing<T extends Label>(
     fitSeconds: 0,
     cards: new Map<string | null, FoldScores>(),
   }));
-  let played = 0;
-  for (const { start } of rounds) {
-    const round = start();
-    for (const [index, table] of tables.entries()) {
-      const playing = scoreContenders({ data, contenders, goal }, learners[index], round);
-      const { seconds, outcomes } = yield* asPart(playing, played++, rounds.length * tables.length);
-      checkSameEntries(table, outcomes);
-      table.fitSeconds += seconds / rounds.length;
+  const plan = { data, contenders, goal };
+  const roundAt = (index: number): Round<T> => rounds[Math.floor(index / learners.length)];
+  yield* fitEach(
+    data,
+    rounds.length * learners.length,
+    (index) => fitOf(learners[index % learners.length], roundAt(index)),
+    function* (model, index, seconds) {
+      const [at, round] = [index % learners.length, roundAt(index)];
+      const outcomes = yield* scoreContenders(plan, learners[at], model as Model<T>, round);
+      checkSameEntries(tables[at], outcomes);
+      tables[at].fitSeconds += seconds / rounds.length;
+      const sample = round.sample();
       for (const [combiner, outcome] of outcomes) {
-        const card = remember(table.cards, combiner, () => new FoldScores(metric, rounds.length));
-        card.add(outcome, round.sample);
+        const newCard = (): FoldScores => new FoldScores(metric, rounds.length);
+        remember(tables[at].cards, combiner, newCard).add(outcome, sample);
       }
-    }
-  }
+    },
+  );
   const cards = tables.flatMap(({ name, cards: ofEnsemble }) =>
     Array.from(ofEnsemble, ([combiner, card]) => ({ ensemble: name, combiner, card })),
   );

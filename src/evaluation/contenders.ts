@@ -1,22 +1,20 @@
 import { positiveIndices } from "../core/arrays.ts";
 import type { Dataset } from "../core/data/dataset.ts";
 import type { Label } from "../core/data/labels.ts";
-import { asExtraWork } from "../core/extra-work.ts";
 import { markTrainingRows } from "../core/fingerprint.ts";
 import type { Learner, Sample } from "../core/learner.ts";
-import type { Panel } from "../core/model.ts";
-import { asPart, type Training } from "../core/training.ts";
+import type { Model, Panel } from "../core/model.ts";
+import { type Training } from "../core/training.ts";
 import { panelOf } from "../core/voting/panel.ts";
-import { BaggedModel } from "../ensembles/bagged-model.ts";
 import {
   type Combiner,
   movesThresholds,
   resolveCombiner,
 } from "../ensembles/combiners/combiner.ts";
-import { Ensemble } from "../ensembles/ensemble.ts";
+import { hasBags, isVote } from "./abilities.ts";
 import { joinOutcomes, type Outcomes } from "./metrics/outcomes.ts";
 import { viewOfBags } from "./out-of-bag-view.ts";
-import { type FitAndTest, foldRounds, runRound, timedFit, wholeSet } from "./rounds.ts";
+import { fitRounds, foldRounds, type Round, runRound, wholeSet } from "./rounds.ts";
 import { checkHeldOut, combineOn, hasRows, outOfBagSet, withClasses } from "./test-set.ts";
 import {
   chooseThresholds,
@@ -38,42 +36,43 @@ export interface ComparisonPlan<T extends Label> {
 /** Without bags, the rows to tune thresholds on come from this many inner folds. */
 const TUNING_FOLDS = 3;
 
-/** Fits `learner` once, and scores every contender on one poll of its members. */
+/** Scores every contender on one poll of the members of `model`, which `learner` made in `round`. */
 export function* scoreContenders<T extends Label>(
   plan: ComparisonPlan<T>,
   learner: Learner,
-  { sample, testSet }: FitAndTest<T>,
-): Training<{ seconds: number; outcomes: Map<string | null, Outcomes<T>> }> {
+  model: Model<T>,
+  round: Round<T>,
+): Training<Map<string | null, Outcomes<T>>> {
   const { data, contenders } = plan;
-  const { model, seconds } = yield* timedFit(learner, data, sample);
+  const [sample, testSet] = [round.sample(), round.testSet()];
   if (testSet.targets) {
     const advice = "Leave out test to cross-validate.";
     checkHeldOut("compareCombiners: test", markTrainingRows(model, data, sample), testSet, advice);
   }
   const outcomes = new Map<string | null, Outcomes<T>>();
-  if (!(model instanceof Ensemble)) {
-    return { seconds, outcomes: outcomes.set(null, runRound(testSet, model)) };
-  }
-  if (!model.combine) outcomes.set("stacked", runRound(testSet, model));
+  // Members that are only a model's inner workings, such as boosting's folds, are no committee.
+  const panel = "withCombiner" in model ? model.panel : undefined;
+  if (!panel) return outcomes.set(null, runRound(testSet, model));
+  if (!isVote(model)) outcomes.set("stacked", runRound(testSet, model));
 
   const combiners: Combiner[] = [];
   for (const contender of contenders.values()) {
     const isTuned = contender === "tuned";
-    combiners.push(isTuned ? yield* asExtraWork(tune(plan, learner, sample, model)) : contender);
+    combiners.push(isTuned ? yield* tune(plan, learner, sample, model) : contender);
   }
   const combines = combiners.map((combiner) => resolveCombiner(combiner, data.targets.classes));
-  const results = combineOn(testSet, panelToScore(model, data), combines);
+  const results = combineOn(testSet, panelToScore(panel, data), combines);
   Array.from(contenders.keys()).forEach((name, index) => {
     // A stack keeps its final model under thresholds.
-    const isOwn = !model.combine && movesThresholds(combiners[index]);
+    const isOwn = !isVote(model) && movesThresholds(combiners[index]);
     const alone = (): Panel<T> => panelOf([model], Float64Array.of(1), data.targets);
     outcomes.set(name, isOwn ? combineOn(testSet, alone(), [combines[index]])[0] : results[index]);
   });
-  return { seconds, outcomes };
+  return outcomes;
 }
 
-/** The members of `model`, numbering the classes as `data` does. */
-function panelToScore<T extends Label>({ panel }: Ensemble<T>, { targets }: Dataset<T>): Panel<T> {
+/** The same members, numbering the classes as `data` does. */
+function panelToScore<T extends Label>(panel: Panel<T>, { targets }: Dataset<T>): Panel<T> {
   if (panel.classes.length === targets.classes.length) return panel;
   const { members, weights, link } = panel;
   return panelOf(members, weights, { link, classes: targets.classes });
@@ -84,10 +83,10 @@ function* tune<T extends Label>(
   { data, goal }: ComparisonPlan<T>,
   learner: Learner,
   sample: Sample,
-  model: Ensemble<T>,
+  model: Model<T>,
 ): Training<Combiner> {
   // A user's learner is given a copy of the rows, so its bags do not refer to these.
-  if (model instanceof BaggedModel && learner.name !== "custom") {
+  if (hasBags(model) && learner.name !== "custom") {
     const testSet = outOfBagSet(wholeSet(data, sample.weights), viewOfBags(model));
     if (hasRows(testSet))
       return chooseThresholds(probabilitiesOn(testSet, model), goal, mergingOf(model));
@@ -95,10 +94,8 @@ function* tune<T extends Label>(
   if (positiveIndices(sample.weights).length < 2) return "average";
   const parts: Outcomes[] = [];
   const rounds = foldRounds(TUNING_FOLDS, data, sample);
-  for (const [index, { start }] of rounds.entries()) {
-    const inner = start();
-    const fit = yield* asPart(timedFit(learner, data, inner.sample), index, rounds.length);
-    parts.push(probabilitiesOn(withClasses(inner.testSet, fit.model.classes), fit.model));
-  }
+  yield* fitRounds(learner, data, rounds, (inner, round) => {
+    parts.push(probabilitiesOn(withClasses(round.testSet(), inner.classes), inner));
+  });
   return chooseThresholds(joinOutcomes(parts), goal, mergingOf(model));
 }

@@ -1,19 +1,19 @@
 import { checkWeights, Dataset } from "../core/data/dataset.ts";
 import type { Features } from "../core/data/features.ts";
 import type { Label } from "../core/data/labels.ts";
-import type { LearnerLike } from "../core/learner.ts";
+import type { Learner, LearnerLike } from "../core/learner.ts";
 import { checkOptions } from "../core/options.ts";
-import { finish } from "../core/training.ts";
+import { finish, type Training } from "../core/training.ts";
 import { type Estimate, intervalOf } from "./estimate.ts";
 import { FoldScores } from "./fold-scores.ts";
 import {
   type CrossValidateOptions,
   crossValidateRules,
   DEFAULT_CONFIDENCE,
+  fitRounds,
   foldRounds,
   runRound,
   statedTask,
-  timedFit,
   wholeSet,
 } from "./rounds.ts";
 import { type MetricName, resolveMetric } from "./metrics/metric.ts";
@@ -43,26 +43,32 @@ export function crossValidate<T extends Label>(
   options: CrossValidateOptions = {},
 ): CrossValidation<T> {
   const checked = checkOptions("crossValidate", options, crossValidateRules());
-  const { folds = 5, confidence = DEFAULT_CONFIDENCE, seed = 0 } = checked;
   const [ours] = adoptLearners([["crossValidate: the learner", learner]], y, statedTask(checked));
-  const data = Dataset.from(X, y, ours.task);
-  const weights = checkWeights("sampleWeight", checked.sampleWeight, data.rows.count);
-  const metric = resolveMetric(checked, wholeSet(data, weights));
+  return finish(crossValidating(ours, Dataset.from(X, y, ours.task), checked));
+}
+
+/** `crossValidate` as a job that can pause and share its fits. `options` are checked already. */
+export function* crossValidating<T extends Label>(
+  learner: Learner,
+  data: Dataset<T>,
+  options: CrossValidateOptions,
+): Training<CrossValidation<T>> {
+  const { folds = 5, confidence = DEFAULT_CONFIDENCE, seed = 0 } = options;
+  const weights = checkWeights("sampleWeight", options.sampleWeight, data.rows.count);
+  const metric = resolveMetric(options, wholeSet(data, weights));
   const rounds = foldRounds(folds, data, { weights, seed });
 
   const card = new FoldScores(metric, rounds.length);
   const predictions = new Array<T | null>(data.rows.count).fill(null);
   let fitSeconds = 0;
-  for (const { fold, start } of rounds) {
-    const { sample, testSet } = start();
-    const { model, seconds } = finish(timedFit(ours, data, sample));
-    const outcomes = runRound(testSet, model);
-    card.add(outcomes, sample);
+  yield* fitRounds(learner, data, rounds, (model, round, seconds) => {
+    const outcomes = runRound(round.testSet(), model);
+    card.add(outcomes, round.sample());
     fitSeconds += seconds / rounds.length;
-    fold.test.forEach((row, at) => {
-      predictions[row] ??= testSet.classes[outcomes.votes[at]] ?? (outcomes.values[at] as T);
+    round.test.forEach((row, at) => {
+      predictions[row] ??= outcomes.classes[outcomes.votes[at]] ?? (outcomes.values[at] as T);
     });
-  }
+  });
   const estimate = intervalOf(card.measured(), metric, confidence);
   return { metric: metric.name, ...estimate, scores: card.scores, predictions, fitSeconds };
 }

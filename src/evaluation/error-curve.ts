@@ -1,13 +1,14 @@
 import { range } from "../core/arrays.ts";
 import { labelledRule } from "../core/data/labelled-rows.ts";
 import type { Label } from "../core/data/labels.ts";
+import type { Rows } from "../core/data/rows.ts";
 import { TreemootError } from "../core/errors.ts";
 import { type Folds, foldsRule } from "../core/folds.ts";
 import type { LearnerLike } from "../core/learner.ts";
+import { Model, type Stages } from "../core/model.ts";
 import { checkOptions, listOf, wholeNumber } from "../core/options.ts";
 import { ABSTAIN, type Ballots } from "../core/voting/ballots.ts";
-import { RunningCombiner } from "../ensembles/combiners/running-combiner.ts";
-import { Committee } from "../ensembles/committee.ts";
+import { isVote } from "./abilities.ts";
 import { isLearner, modelTests } from "./subject.ts";
 import {
   checkHeldOut,
@@ -53,17 +54,17 @@ export interface ErrorCurve {
 const SPARSE_SIZES = 20;
 
 /**
- * Error against the number of members, as `model.take(n)` would score, from one poll of the members.
+ * Error against the number of members or rounds, as `model.take(n)` would score, in one pass.
  *
  * @example
  * errorCurve(forest, { outOfBag: train, test }).points;
  */
 export function errorCurve<T extends Label>(
-  subject: Committee<T> | LearnerLike,
+  subject: Model<T> | LearnerLike,
   options: ErrorCurveOptions<T>,
 ): ErrorCurve {
   const owner = "errorCurve";
-  const most = isLearner(subject) ? undefined : toVote(subject).members.length;
+  const most = isLearner(subject) ? undefined : stagesOf(subject).count;
   const { outOfBag, test, train, folds, sizes } = checkOptions(owner, options, {
     outOfBag: labelledRule(),
     test: labelledRule(),
@@ -79,7 +80,7 @@ export function errorCurve<T extends Label>(
     }
     const tried = [...modelTests(owner, subject, { ...train, folds })];
     return curveOf(
-      tried.map(({ model }) => toVote(model)),
+      tried.map(({ model }) => model),
       sizes,
       { test: tried.map(({ testSet }) => testSet) },
     );
@@ -100,26 +101,29 @@ export function errorCurve<T extends Label>(
   });
 }
 
-function toVote(model: unknown): Committee {
-  if (model instanceof Committee && model.kind !== "stacking") return model;
-  throw new TreemootError("errorCurve needs an ensemble whose members are merged by a combiner.");
+function stagesOf(model: unknown): Stages {
+  if (model instanceof Model && model.stages) return model.stages;
+  throw new TreemootError(
+    "errorCurve needs a boosted model, or an ensemble whose members are merged by a combiner.",
+  );
 }
 
-/** Each list of `test sets` has one for each of `models`. A model that stopped early keeps its last error. */
+/** Each list of `tests` has one for each of `models`. A model that stopped early keeps its last error. */
 function curveOf(
-  models: readonly Committee[],
+  models: readonly Model[],
   wanted: readonly number[] | undefined,
   tests: Partial<Record<"outOfBag" | "test" | "train", TestSet[]>>,
 ): ErrorCurve {
-  const most = Math.max(...models.map(({ members }) => members.length));
-  const defaults = RunningCombiner.follows(models[0].combiner)
+  const stages = models.map(stagesOf);
+  const most = Math.max(...stages.map(({ count }) => count));
+  const defaults = stages[0].isIncremental
     ? Array.from(range(most), (member) => member + 1)
     : Array.from(range(SPARSE_SIZES), (step) => Math.ceil(most * ((step + 1) / SPARSE_SIZES) ** 2));
   const sizes = [...new Set(wanted ?? defaults)].sort((a, b) => a - b);
   const [outOfBag, test, train] = [tests.outOfBag, tests.test, tests.train].map((list = []) => {
     const sums = { losses: new Float64Array(sizes.length), totals: new Float64Array(sizes.length) };
     list.forEach((testSet, at) => {
-      const own = sizes.map((size) => Math.min(size, models[at].members.length));
+      const own = sizes.map((size) => Math.min(size, stages[at].count));
       addErrors(sums, own, models[at], testSet);
     });
     return Array.from(sums.totals, (total, at) => (total > 0 ? sums.losses[at] / total : null));
@@ -138,31 +142,31 @@ function curveOf(
 function addErrors(
   { losses, totals }: Record<"losses" | "totals", Float64Array>,
   sizes: readonly number[],
-  model: Committee,
+  model: Model,
   testSet: TestSet,
 ): void {
-  pollOn(testSet, model.panel, (ballots, start) => {
-    const { rowCount, classCount } = ballots;
+  const isRegression = model.task === "regression";
+  const addBlock = (block: Rows, start: number, ballots?: Ballots): void => {
+    const rowCount = block.count;
     const truth = testSet.truth.subarray(start, start + rowCount);
     const weights = testSet.weights.subarray(start, start + rowCount);
-    const firstVoices = findFirstVoices(ballots);
-    const running = RunningCombiner.follows(model.combiner)
-      ? new RunningCombiner(ballots, model.combiner === "majority")
-      : undefined;
-    sizes.forEach((size, at) => {
-      const { votes, values } = running?.advanceTo(size) ?? model.combine(firstOf(ballots, size));
+    const firstVoices = ballots ? findFirstVoices(ballots) : new Int32Array(rowCount);
+    let at = 0;
+    for (const { votes, values } of stagesOf(model).scores(block, sizes, ballots)) {
       let loss = 0;
       let total = 0;
       for (let row = 0; row < rowCount; row++) {
-        if (firstVoices[row] >= size) continue;
-        const miss = classCount > 0 ? +(votes[row] !== truth[row]) : values[row] - truth[row];
+        if (firstVoices[row] >= sizes[at]) continue;
+        const miss = isRegression ? values[row] - truth[row] : +(votes[row] !== truth[row]);
         loss += weights[row] * miss * miss;
         total += weights[row];
       }
       losses[at] += loss;
-      totals[at] += total;
-    });
-  });
+      totals[at++] += total;
+    }
+  };
+  if (!isVote(model)) return testSet.rows.forEachBlock(model.blockSize, addBlock);
+  pollOn(testSet, model.panel, (ballots, start, block) => addBlock(block, start, ballots));
 }
 
 /** For each row, the first member that speaks on it, or the number of members if none does. */
@@ -179,14 +183,4 @@ function findFirstVoices({ rowCount, weights, keys }: Ballots): Int32Array {
     firstVoices[row] = member;
   }
   return firstVoices;
-}
-
-/** The ballots of the first `size` members. */
-function firstOf(ballots: Ballots, size: number): Ballots {
-  return {
-    ...ballots,
-    weights: ballots.weights.subarray(0, size),
-    keys: ballots.keys.subarray(0, size * ballots.rowCount),
-    answers: ballots.answers.slice(0, size),
-  };
 }

@@ -4,9 +4,10 @@ import { ABSTAIN, type Ballots } from "../core/voting/ballots.ts";
 import type { Targets } from "../core/data/labels.ts";
 import type { Model, Panel } from "../core/model.ts";
 import type { Rows } from "../core/data/rows.ts";
-import { BaggedModel, fingerprintOf } from "../ensembles/bagged-model.ts";
+import { type BaggedModel, fingerprintOf } from "../ensembles/bagged-model.ts";
 import { drawBag } from "../ensembles/bags.ts";
-import { Committee } from "../ensembles/committee.ts";
+import type { Committee } from "../ensembles/committee.ts";
+import { hasBags, isVote } from "./abilities.ts";
 
 /** A committee's view of its training rows, in which each member speaks on those it never saw. */
 export interface OutOfBagView {
@@ -22,15 +23,14 @@ export function findOutOfBagView(
   rows: Rows,
   targets: Targets,
 ): OutOfBagView | undefined {
-  if (subject instanceof BaggedModel) {
+  if (hasBags(subject)) {
     const { bags, schema, fingerprint } = subject;
     const isOwn =
       rows.count === bags.rowCount && fingerprintOf(rows, targets, schema) === fingerprint;
     return isOwn ? viewOfBags(subject) : undefined;
   }
   // A stack's final model and boosting's weights have seen every row.
-  const isVote = subject instanceof Committee && subject.kind === "committee";
-  const panel = isVote ? subject.panel : subject;
+  const panel = isVote(subject) && !subject.panel.link ? subject.panel : subject;
   if (!("poll" in panel)) return undefined;
   const inner: OutOfBagView[] = [];
   for (const member of panel.members) {

@@ -1,4 +1,5 @@
-import { cutFolds, type Fold, restrictSample } from "../core/cut-folds.ts";
+import { type Fit, fitEach } from "../core/batch.ts";
+import { cutFolds, restrictSample } from "../core/cut-folds.ts";
 import type { Dataset } from "../core/data/dataset.ts";
 import type { Label, Task } from "../core/data/labels.ts";
 import { pickFrom } from "../core/data/rows.ts";
@@ -41,10 +42,15 @@ export function statedTask({ task, metric }: CrossValidateOptions): Task | undef
   return task ?? (metric && taskOfMetric(metric));
 }
 
-/** One fit and one test. */
-export interface FitAndTest<T extends Label> {
-  readonly sample: Sample;
-  readonly testSet: TestSet<T>;
+/** One fit and one test. Its parts are made on demand, so that many rounds take little memory. */
+export interface Round<T extends Label = Label> {
+  sample(): Sample;
+  testSet(): TestSet<T>;
+}
+
+/** A round whose test rows are the `Dataset`'s own, at `test`. */
+export interface FoldRound<T extends Label = Label> extends Round<T> {
+  readonly test: Int32Array;
 }
 
 /** All of a `Dataset`'s rows, as a test set. */
@@ -53,40 +59,43 @@ export function wholeSet<T extends Label>(data: Dataset<T>, weights: Float64Arra
   return { ...alignTruth(targets, targets.classes, weights), source: "heldOut", rows };
 }
 
-/** The folds of `whole`, each with a way to make its round when its turn comes. */
+/** The folds of `whole`. */
 export function foldRounds<T extends Label>(
   folds: Folds,
   data: Dataset<T>,
   whole: Sample,
-): { fold: Fold; start(): FitAndTest<T> }[] {
+): FoldRound<T>[] {
   const all = wholeSet(data, whole.weights);
   return cutFolds(folds, data.targets, whole).map((fold) => ({
-    fold,
-    start: (): FitAndTest<T> => ({
-      sample: restrictSample(whole, fold.train, whole.seed),
-      testSet: {
-        ...pickTruth(all, fold.test),
-        source: "heldOut",
-        rows: pickFrom(data.rows, fold.test),
-      },
+    test: fold.test,
+    sample: () => restrictSample(whole, fold.train, whole.seed),
+    testSet: () => ({
+      ...pickTruth(all, fold.test),
+      source: "heldOut",
+      rows: pickFrom(data.rows, fold.test),
     }),
   }));
 }
 
-/** Trains, and counts only the time spent in training, not that of whoever reads the progress. */
-export function* timedFit<T extends Label>(
+/** A learner keeps its own seed, if it has one, in every round. */
+export function fitOf(learner: Learner, round: Round): Fit {
+  const sample = round.sample();
+  return { learner, sample: { ...sample, seed: learner.options.seed ?? sample.seed } };
+}
+
+/** Fits `learner` once a round, side by side where there is a pool, and hands on the models in order. */
+export function fitRounds<T extends Label, R extends Round<T>>(
   learner: Learner,
   data: Dataset<T>,
-  sample: Sample,
-): Training<{ model: Model<T>; seconds: number }> {
-  const training = learner.train(data, { ...sample, seed: learner.options.seed ?? sample.seed });
-  for (let seconds = 0; ;) {
-    const start = performance.now();
-    const step = training.next();
-    seconds += (performance.now() - start) / 1000;
-    if (step.done) return { model: step.value, seconds };
-    yield step.value;
-  }
+  rounds: readonly R[],
+  use: (model: Model<T>, round: R, seconds: number) => void,
+): Training<void> {
+  return fitEach(
+    data,
+    rounds.length,
+    (index) => fitOf(learner, rounds[index]),
+    (model, index, seconds) => void use(model as Model<T>, rounds[index], seconds),
+  );
 }
 
 /** As `scoreOn`, for a model that may know fewer classes than the data that it was cut from. */

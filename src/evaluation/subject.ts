@@ -12,7 +12,7 @@ import { anySeed, isRecord, oneOf, type Rules } from "../core/options.ts";
 import { finish } from "../core/training.ts";
 import { type AnyCommittee, toPanel } from "../core/voting/join.ts";
 import { type WeightOptions, weightRules } from "./metrics/outcomes.ts";
-import { foldRounds, timedFit } from "./rounds.ts";
+import { fitOf, foldRounds } from "./rounds.ts";
 import { adoptLearners } from "./task.ts";
 import {
   adoptModel,
@@ -63,9 +63,9 @@ export function* modelTests<T extends Label>(
   const [learner] = adoptLearners([[`${owner}: the learner`, subject]], y, task);
   const data = Dataset.from(X, y, learner.task);
   const weights = checkWeights("sampleWeight", sampleWeight, data.rows.count);
-  for (const { start } of foldRounds(folds, data, { weights, seed })) {
-    const { sample, testSet } = start();
-    const { model } = finish(timedFit(learner, data, sample));
+  for (const round of foldRounds(folds, data, { weights, seed })) {
+    const model = finish(learner.train(data, fitOf(learner, round).sample));
+    const testSet = round.testSet();
     const tested = {
       ...withClasses(testSet, model.classes),
       rows: Rows.from(originalOf(testSet.rows)),

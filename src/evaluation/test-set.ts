@@ -7,9 +7,8 @@ import { findTrainingRows } from "../core/fingerprint.ts";
 import { type Model, type ModelLike, type Panel, scoreAll } from "../core/model.ts";
 import type { Scores } from "../core/voting/answers.ts";
 import { type Ballots, type Combine, tallyVotes } from "../core/voting/ballots.ts";
-import { BaggedModel } from "../ensembles/bagged-model.ts";
 import { areCertain } from "../ensembles/combiners/rescale.ts";
-import { Committee } from "../ensembles/committee.ts";
+import { hasBags, isVote } from "./abilities.ts";
 import { findOutOfBagView, type OutOfBagView } from "./out-of-bag-view.ts";
 import {
   alignTruth,
@@ -64,7 +63,7 @@ export function toTestSet<T extends Label>(
   const view = findOutOfBagView(subject, testSet.rows, testSet.targets);
   if (view) return outOfBagSet(testSet, view);
   const inOrder =
-    subject instanceof BaggedModel &&
+    hasBags(subject) &&
     `all ${subject.bags.rowCount} rows and targets that the model was trained on, in the same order`;
   if (on === undefined) {
     const orOutOfBag = inOrder ? ` To work out of bag, pass ${inOrder}.` : "";
@@ -146,12 +145,12 @@ export function adoptModel<T extends Label>(owner: string, model: ModelLike<T>):
 export function pollOn(
   { rows, view }: TestSet,
   panel: Panel,
-  visit: (ballots: Ballots, start: number) => void,
+  visit: (ballots: Ballots, start: number, block: Rows) => void,
   blockSize: number = panel.blockSize,
 ): void {
   // Out of bag, blocks begin on whole words of bits.
   rows.forEachBlock(view ? Math.max(32, blockSize & ~31) : blockSize, (block, start) =>
-    visit(view ? view.poll(block, start) : panel.poll(block), start),
+    visit(view ? view.poll(block, start) : panel.poll(block), start, block),
   );
 }
 
@@ -172,7 +171,7 @@ export function combineOn<T extends Label>(
 
 /** The outcomes of `model` as it is. */
 export function scoreOn<T extends Label>(testSet: TestSet<T>, model: Model<T>): Outcomes<T> {
-  if (testSet.view && model instanceof Committee) {
+  if (testSet.view && isVote(model)) {
     return combineOn(testSet, model.panel, [model.combine])[0];
   }
   return { ...testSet, ...scoreAll(model, testSet.rows) };

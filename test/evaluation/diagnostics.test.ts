@@ -53,6 +53,30 @@ test.each(["average", "majority", "product"] as const)(
   },
 );
 
+test("a regressor's error curve is the mean squared error of its first members, by their weights", () => {
+  const bagged = tm.baggingRegressor({ nEstimators: 4 }).fit(X, quantities);
+  const weights = [1, 3, 0, 2];
+  const model = tm.committee(bagged.members, { weights });
+  const answers = bagged.members.map((member) => member.predict(fresh.X));
+  const { points } = tm.errorCurve(model, { test: { X: fresh.X, y: fresh.quantities } });
+  expect(points).toHaveLength(4);
+  for (const { members, test: error } of points) {
+    const says = weights.slice(0, members);
+    const means = fresh.X.map(
+      (_, row) =>
+        says.reduce((sum, say, at) => sum + say * answers[at][row], 0) /
+        says.reduce((sum, say) => sum + say),
+    );
+    expect(error).toBeCloseTo(tm.meanSquaredError(fresh.quantities, means), 12);
+  }
+  for (const point of tm.errorCurve(bagged, { outOfBag: { X, y: quantities } }).points) {
+    const { score } = tm.outOfBag(bagged.take(point.members), X, quantities, {
+      metric: "meanSquaredError",
+    });
+    expect(point.outOfBag).toBeCloseTo(score, 12);
+  }
+});
+
 test("two-class thresholds are the best of all, for each goal", () => {
   const y = (values) => values.map((value) => value > 1);
   const model = tm.randomForestClassifier({ nEstimators: 8 }).fit(X, y(quantities));

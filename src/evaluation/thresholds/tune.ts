@@ -21,7 +21,7 @@ import {
 import type { Combiner } from "../../ensembles/combiners/combiner.ts";
 import type { NamedCombiner } from "../../ensembles/combiners/named.ts";
 import { sumThreshold, type SumThreshold } from "../../ensembles/combiners/sum-threshold.ts";
-import { Committee } from "../../ensembles/committee.ts";
+import { isVote } from "../abilities.ts";
 import {
   type PositiveOptions,
   positiveRules,
@@ -109,7 +109,7 @@ interface Merging {
 }
 
 export function mergingOf(model: Model): Merging {
-  if (!(model instanceof Committee)) return { isMean: true };
+  if (!isVote(model)) return { isMean: true };
   const of = ruleOf(model.combiner);
   if (model.panel.link) return { isMean: false, ...(of !== "majority" && of && { of }) };
   return !of || of === "average" || of === "mean" ? { isMean: true } : { isMean: false, of };
@@ -125,7 +125,7 @@ function ruleOf(combiner: Combiner): NamedCombiner | undefined {
 
 /** The probabilities that a tuned combiner will compare with its thresholds. */
 export function probabilitiesOn(testSet: TestSet, model: Model): Outcomes {
-  if (!(model instanceof Committee) || model.kind === "stacking") return scoreOn(testSet, model);
+  if (!isVote(model)) return scoreOn(testSet, model);
   const { of } = mergingOf(model);
   return combineOn(testSet, model.panel, [
     (ballots) => ({ values: probabilitiesOf(ballots, of), votes: NO_INDICES }),

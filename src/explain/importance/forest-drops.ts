@@ -1,8 +1,9 @@
 import { gatherRows, positiveIndices } from "../../core/arrays.ts";
 import type { Model } from "../../core/model.ts";
 import type { Schema } from "../../core/data/schema.ts";
-import { Committee } from "../../ensembles/committee.ts";
-import { Tree } from "../../trees/model/tree.ts";
+import type { Committee } from "../../ensembles/committee.ts";
+import { type Term, treeSetOf } from "../../trees/model/tree-set.ts";
+import { isVote } from "../../evaluation/abilities.ts";
 import type { Metric } from "../../evaluation/metrics/metric.ts";
 import type { Outcomes } from "../../evaluation/metrics/outcomes.ts";
 import { pollOn, type TestSet } from "../../evaluation/test-set.ts";
@@ -26,17 +27,17 @@ export function forestDrops(
   shuffles: readonly Int32Array[],
 ): Float64Array[] | undefined {
   // A combiner that flips coins, as a user's function may, reads the inputs as well as the leaves.
-  const isPlain = model instanceof Committee && model.kind !== "stacking" && !flipsCoins(model);
-  if (!isPlain) return undefined;
+  if (!isVote(model) || flipsCoins(model)) return undefined;
   const { panel } = model;
   const schema = model.schema as Schema;
-  const isAlike = (member: Model): boolean =>
-    member instanceof Tree && member.schema === schema && member.width === model.width;
+  const terms = treeSetOf(model)?.terms;
+  const isPlainMember = ({ tree }: Term, member: number): boolean =>
+    tree === panel.members[member] && tree.schema === schema && tree.width === model.width;
   const startMetric = runningMetricsFrom(baseline, metric);
-  if (!panel.members.every(isAlike) || !startMetric) return undefined;
+  if (!terms?.every(isPlainMember) || !startMetric) return undefined;
 
   const { width } = schema;
-  const trees = panel.members.map((member) => (member as Tree).flat.nodes);
+  const trees = terms.map(({ tree }) => tree.flat.nodes);
   const changes = new ChangedLeaves(trees, width);
   const running = schema.columns.map(() => shuffles.map(startMetric));
   const table = baseline.rows.encoded(schema);

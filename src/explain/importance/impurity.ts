@@ -2,9 +2,9 @@ import { normalizeRows } from "../../core/arrays.ts";
 import { TreemootError } from "../../core/errors.ts";
 import type { Model } from "../../core/model.ts";
 import { nameOf } from "../../core/data/schema.ts";
-import { Committee } from "../../ensembles/committee.ts";
 import { impurityGains } from "../../trees/model/importance.ts";
-import { Tree } from "../../trees/model/tree.ts";
+import { type Term, treeSetOf } from "../../trees/model/tree-set.ts";
+import { isVote } from "../../evaluation/abilities.ts";
 import { adoptModel } from "../../evaluation/test-set.ts";
 import { type Importance, rankImportances } from "./result.ts";
 
@@ -24,12 +24,13 @@ export interface ImpurityImportance {
 export function impurityImportance(model: Model): ImpurityImportance {
   const columns = new Map<string, { column: number; mean: number; meanSquare: number }>();
   let splitWeight = 0;
-  forEachTree(adoptModel("impurityImportance", model), 1, (tree, weight) => {
-    const shares = normalizeRows(impurityGains(tree), tree.schema.width);
+  forEachVoter(adoptModel("impurityImportance", model), 1, (terms, weight) => {
+    const { schema } = terms[0].tree;
+    const shares = normalizeRows(summedGains(terms), schema.width);
     if (shares.some((share) => share > 0)) splitWeight += weight;
     shares.forEach((share, column) => {
       // By name, since the members of a joined committee may order their columns differently.
-      const name = nameOf(tree.schema, column);
+      const name = nameOf(schema, column);
       const sums = columns.get(name) ?? { column: columns.size, mean: 0, meanSquare: 0 };
       sums.mean += weight * share;
       sums.meanSquare += weight * share * share;
@@ -44,20 +45,32 @@ export function impurityImportance(model: Model): ImpurityImportance {
   return { importances: rankImportances(importances) };
 }
 
-function forEachTree(
+/** Trees that add up, as in gradient boosting, count by what they gain: the late ones hardly at all. */
+function summedGains(terms: readonly Term[]): Float64Array {
+  const gains = new Float64Array(terms[0].tree.schema.width);
+  for (const { tree, weight } of terms) {
+    impurityGains(tree).forEach((gain, column) => (gains[column] += weight * weight * gain));
+  }
+  return gains;
+}
+
+/** Visits the trees of each model inside `model` that is not itself a vote, with its share of the say. */
+function forEachVoter(
   model: Model,
   weight: number,
-  visit: (tree: Tree, weight: number) => void,
+  visit: (terms: readonly Term[], weight: number) => void,
 ): void {
-  if (model instanceof Tree) return visit(model, weight);
-  if (!(model instanceof Committee) || model.kind === "stacking") {
+  if (isVote(model)) {
+    const { members, weights } = model.panel;
+    const shares = normalizeRows(weights.slice(), members.length);
+    return members.forEach((member, at) => forEachVoter(member, weight * shares[at], visit));
+  }
+  const terms = treeSetOf(model)?.terms;
+  if (!terms) {
     throw new TreemootError(
       `impurityImportance needs trees, or committees of them, but found a ${model.kind} model. ` +
         "permutationImportance works on any model.",
     );
   }
-  const shares = normalizeRows(model.panel.weights.slice(), model.members.length);
-  model.panel.members.forEach((member, index) =>
-    forEachTree(member, weight * shares[index], visit),
-  );
+  if (terms.length > 0) visit(terms, weight);
 }
