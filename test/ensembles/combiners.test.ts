@@ -4,6 +4,7 @@ import { toAnswers } from "../../src/core/voting/answers.ts";
 import { moderate } from "../../src/core/arrays.ts";
 import { ABSTAIN } from "../../src/core/voting/ballots.ts";
 import { combinerName, resolveCombiner } from "../../src/ensembles/combiners/combiner.ts";
+import { RunningCombiner } from "../../src/ensembles/combiners/running-combiner.ts";
 import {
   classThresholds,
   committee,
@@ -57,11 +58,11 @@ const shares = fc
 const certainties = fc.constantFrom([1, 0, 0], [0, 1, 0], [0, 0, 1]);
 const scales = fc.constantFrom(1, 0.1, 1 / 3, 1e-310, 5e307);
 
-function ballotsOf(members, classCount, scale, boosted = false) {
+function ballotsOf(members, classCount, scale, link?) {
   return {
     rowCount: ROWS,
     classCount,
-    boosted,
+    link,
     weights: moderate(Float64Array.from(members, ({ weight }) => weight * scale)),
     keys: Int32Array.from(
       members.flatMap(({ rows }) => rows.map(({ abstains }, row) => (abstains ? ABSTAIN : row))),
@@ -152,13 +153,41 @@ describe("against a naive oracle, with weights and abstentions", () => {
     });
   });
 
-  test("a boosted median is the lower of two middle values", () => {
+  test("a link chooses between two middle values", () => {
     const combine = resolveCombiner("median", []);
     holds(fc.integer({ min: -4, max: 4 }), (members) => {
-      const { values } = combine(ballotsOf(members, 0, 0.1, true));
+      const { values } = combine(ballotsOf(members, 0, 0.1, { median: Math.min }));
       forEachRow(members, (row, answers, weights) => {
         expect(values[row]).toBe(sorted(repeat(answers, weights))[(total(weights) - 1) >> 1]);
       });
+    });
+  });
+
+  test.each(["average", "majority"])("%s as members join one by one", (rule) => {
+    holds(shares, (members, scale) => {
+      const running = new RunningCombiner(ballotsOf(members, 3, scale), rule === "majority");
+      for (let size = 1; size <= members.length; size += 1 + (size >> 2)) {
+        const { votes } = running.advanceTo(size);
+        forEachRow(members.slice(0, size), (row, answers, weights) => {
+          const cast = rule === "majority" ? repeat(answers.map(firstLargest), weights) : [];
+          const merits = byClass("average", answers, weights).map(
+            (mean, label) => mean + 2 * cast.filter((vote) => vote === label).length,
+          );
+          expect(votes[row]).toBe(firstLargest(merits));
+        });
+      }
+    });
+  });
+
+  test("the mean prediction as members join one by one", () => {
+    holds(fc.integer({ min: -4, max: 4 }), (members, scale) => {
+      const running = new RunningCombiner(ballotsOf(members, 0, scale), false);
+      for (let size = 1; size <= members.length; size += 1 + (size >> 2)) {
+        const { values } = running.advanceTo(size);
+        forEachRow(members.slice(0, size), (row, answers, weights) =>
+          expect(values[row]).toBeCloseTo(naive.average(answers, weights), 9),
+        );
+      }
     });
   });
 

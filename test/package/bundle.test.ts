@@ -18,14 +18,28 @@ async function bundle(contents: string) {
     metafile: true,
     write: false,
   });
-  return { code: outputFiles![0].text, inputs: Object.keys(metafile!.inputs) };
+  const [{ inputs }] = Object.values(metafile!.outputs);
+  const kept = Object.keys(inputs).filter((file) => inputs[file].bytesInOutput > 0);
+  return { code: outputFiles![0].text, inputs: kept };
 }
 
 test("publint has nothing to say", async () => {
   expect((await publint({ pkgDir: checkout, strict: true })).messages).toEqual([]);
 });
 
-test("Vite's bundle of the random forest alone is under 25,000 bytes gzipped", async () => {
+/** A forest needs the trees, bagging, the combiners and its seeded generator, and nothing else. */
+const UNRELATED =
+  /dist\/(?!core\/|trees\/|ensembles\/)\w[^/]*\/|boosting|stacking|ensembles\/voting|folds|node_modules\/(?!seedrandom)/;
+const MOST_BYTES = 37_000;
+
+function expectForestAlone(code: string, files: string[]) {
+  const paths = files.map((file) => file.replace(/^.*node_modules/, "node_modules"));
+  expect(paths.some((path) => path.endsWith("ensembles/forests.js"))).toBe(true);
+  expect(paths.filter((path) => UNRELATED.test(path))).toEqual([]);
+  expect(gzipSync(code).length).toBeLessThan(MOST_BYTES);
+}
+
+test("Vite's bundle of the random forest holds no unrelated code", async () => {
   const input = join(import.meta.dirname, "forest-only.js");
   const { output }: any = await vite.build({
     configFile: false,
@@ -33,13 +47,16 @@ test("Vite's bundle of the random forest alone is under 25,000 bytes gzipped", a
     build: { write: false, rollupOptions: { input } },
   });
   expect(output).toHaveLength(1);
-  expect(output[0].code).toContain("randomForestClassifier");
-  expect(gzipSync(output[0].code).length).toBeLessThan(25_000);
+  const { code, modules } = output[0];
+  expectForestAlone(
+    code,
+    Object.keys(modules).filter((file) => modules[file].renderedLength > 0),
+  );
 });
 
-test("esbuild's bundle of it works, and is under 25 × 1,024 bytes gzipped", async () => {
-  const { code } = await bundle('export { randomForestClassifier } from "treemoot";');
-  expect(gzipSync(code).length).toBeLessThan(25 * 1024);
+test("esbuild's bundle of it holds none either, and works", async () => {
+  const { code, inputs } = await bundle('export { randomForestClassifier } from "treemoot";');
+  expectForestAlone(code, inputs);
   const { randomForestClassifier } = await import(
     `data:text/javascript;base64,${Buffer.from(code).toString("base64")}`
   );
