@@ -12,7 +12,6 @@ export interface Fit {
 }
 
 /** Takes a fitted model, in the order of the fits. A generator function may pause, or fit more. */
-// eslint-disable-next-line @typescript-eslint/no-invalid-void-type -- either kind of function will do
 export type UseModel = (model: Model, index: number, seconds: number) => Training<void> | void;
 
 /**
