@@ -1,5 +1,5 @@
 import type { Model } from "../../core/model.ts";
-import type { Tree } from "./tree.ts";
+import { Tree } from "./tree.ts";
 
 /** One tree of a model, and what it contributes. */
 export interface Term {
@@ -33,7 +33,13 @@ interface HasTrees {
 
 /** The model's trees, or `undefined` if it is not made of trees alone. */
 export function treeSetOf(model: Model): TreeSet | undefined {
-  return (model as Model & HasTrees).treeSet?.();
+  return model instanceof Tree ? setOfOne(model) : (model as Model & HasTrees).treeSet?.();
+}
+
+function setOfOne(tree: Tree): TreeSet {
+  const output = tree.task === "regression" ? 0 : "shares";
+  const sum = { offset: new Float64Array(tree.width), link: "identity" } as const;
+  return { terms: [{ tree, weight: 1, output }], sum };
 }
 
 /**

@@ -18,7 +18,6 @@ import type { FlatTree } from "./builder.ts";
 import { isLeaf, leftOf } from "./nodes.ts";
 import type { CriterionName } from "../options.ts";
 import { Traversal } from "./traversal.ts";
-import type { TreeSet } from "./tree-set.ts";
 
 export interface TreeParts<T extends Label> {
   readonly classes: readonly T[];
@@ -57,13 +56,6 @@ export class Tree<T extends Label = Label> extends Model<T> {
       if (!isLeaf(nodes, node)) heights[node] = 1 + Math.max(heights[left], heights[left + 1]);
     }
     return heights[0];
-  }
-
-  /** @internal */
-  treeSet(): TreeSet {
-    const output = this.task === "regression" ? 0 : "shares";
-    const sum = { offset: new Float64Array(this.width), link: "identity" } as const;
-    return { terms: [{ tree: this, weight: 1, output }], sum };
   }
 
   /** @internal */
