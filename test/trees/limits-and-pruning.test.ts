@@ -42,7 +42,7 @@ describe.each([
     expect(grow({ minImpurityDecrease: gain * 1.0001 })).toHaveLength(1);
   });
 
-  test.each([0.002, 0.01, 0.03, 0.1, 5])(
+  test.each([0.002, 0.005, 0.01, 0.015, 0.02, 0.03, 0.05, 0.1, 5])(
     "ccpAlpha %d gives the cheapest of all subtrees",
     (ccpAlpha) => {
       const full = grow({ maxDepth: 4 });
@@ -57,6 +57,25 @@ describe.each([
       expect(cost).toBeCloseTo(Math.min(...costsOf(0)), 10);
     },
   );
+});
+
+test("a split that gains exactly minImpurityDecrease is made, but not kept at that price", () => {
+  const leafCount = (options) => decisionTreeClassifier(options).fit([[0], [1]], [0, 1]).leafCount;
+  expect(leafCount({ minImpurityDecrease: 0.5 })).toBe(2);
+  expect(leafCount({ ccpAlpha: 0.5 })).toBe(1);
+});
+
+test("pruning counts the gains of both branches", () => {
+  // XOR: the root gains nothing, and each child 0.25.
+  const corners = [
+    [0, 0],
+    [0, 1],
+    [1, 0],
+    [1, 1],
+  ];
+  const leafCount = (ccpAlpha) =>
+    decisionTreeClassifier({ ccpAlpha }).fit(corners, [0, 1, 1, 0]).leafCount;
+  expect([leafCount(0.16), leafCount(0.17)]).toEqual([4, 1]);
 });
 
 test.each([

@@ -89,6 +89,34 @@ test("the printed subsets route the training rows, and an unseen level gets a mi
   expect(Math.abs(tree.predict([[0, 0.8, "new"]])[0] - nodes[0].prediction)).toBeLessThan(1.5);
 });
 
+test.each([1, -1])("an unseen level goes to the side nearer the mean (%d)", (sign) => {
+  // The missing value is one row among the high levels, and no guide to other rows.
+  const X = Array.from({ length: 400 }, (_, row) => [row === 0 ? null : `L${row % 40}`]);
+  const y = X.map((_, row) => (row % 4 === 0 ? sign : 0));
+  const tree = decisionTreeRegressor({ maxDepth: 1 }).fit(X, y);
+  expect(tree.predict([["new"]])[0]).toBeCloseTo(0, 1);
+});
+
+test.each([decisionTreeClassifier, decisionTreeRegressor])(
+  "thin levels compete with the gain that would repeat, not the gain seen (%#)",
+  (factory) => {
+    // The number explains 0.25 of the variance and the levels 0.18, but on two rows each they show more.
+    const random = new Random(6);
+    const X = Array.from({ length: 2000 }, (_, row) => [random.below(2), `L${row >> 1}`]);
+    const y = X.map(
+      ([flag], row) => +(random.uniform() < 0.5 * flag + 0.42 * ((row >> 1) & 1) + 0.04),
+    );
+    const [, left] = treeNodes(factory({ maxDepth: 1 }).fit(X, y));
+    expect(left.condition).toMatch(/^x0/);
+  },
+);
+
+test("the best subset of many levels that leaves enough rows is found", () => {
+  const X = Array.from({ length: 400 }, (_, row) => [`L${row % 40}`]);
+  const y = X.map((_, row) => (row % 40 === 0 ? 1000 : row % 40));
+  expect(decisionTreeRegressor({ maxDepth: 1, minSamplesLeaf: 50 }).fit(X, y).leafCount).toBe(2);
+});
+
 test("32 levels are searched exactly if they are well filled, and 16 however thin", () => {
   const leafCount = (levels, rows) => {
     const X = Array.from({ length: rows }, (_, row) => [`L${row % levels}`]);

@@ -52,6 +52,23 @@ test("a failed allocation is reported, and later fits are none the worse", async
   );
 });
 
+test("a fit that throws leaves no marks in the workspace", async () => {
+  const trees = await freshTrees();
+  const fit = () => trees.decisionTreeClassifier().fit([["a"], ["b"], ["c"]], [0, 1, 0]);
+  const expected = trees.treeRules(fit());
+  const { ColumnAxis } = await import("../../src/trees/exact/search/axis.ts");
+  const { loadCodes } = ColumnAxis.prototype;
+  // The sides of a subset are marked while its rows are parted.
+  const spy = vi.spyOn(ColumnAxis.prototype, "loadCodes").mockImplementation(function () {
+    if (trees.work.byCode[1] > 0) throw new RangeError("Array buffer allocation failed");
+    loadCodes.call(this);
+  });
+  expect(fit).toThrow(/memory/);
+  spy.mockRestore();
+  expect(trees.work.byCode.every((mark) => mark === 0)).toBe(true);
+  expect(trees.treeRules(fit())).toBe(expected);
+});
+
 test("10,000 categories and 5,000 classes take cells in proportion to the rows", async () => {
   const trees = await freshTrees();
   const rows = [...Array(20_000).keys()];
