@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { Dataset } from "../../src/core/data/dataset.ts";
 import { normal, Random } from "../../src/core/random.ts";
 import {
   decisionTreeClassifier,
@@ -7,7 +8,9 @@ import {
   extraTreesRegressor,
   randomForestRegressor,
   treeNodes,
+  treeRules,
 } from "../../src/index.ts";
+import { treeLearner } from "../../src/trees/decision-tree.ts";
 import { impurityGains } from "../../src/trees/model/importance.ts";
 import { countCandidates } from "../../src/trees/options.ts";
 import { makeData } from "../helpers.ts";
@@ -173,4 +176,52 @@ test("among many categories and classes, the split serves the heaviest class", (
   const many = y.map((label, row) => (label > 0 && row % 24 >= 12 ? label + 100 : label));
   const [, ...leaves] = treeNodes(decisionTreeClassifier({ maxDepth: 1 }).fit(X, many));
   expect(leaves.map(({ shares }) => shares.get(0) ?? 0).sort()).toEqual([0, 1]);
+});
+
+test("a tie between equal columns goes to the first drawn, however they are searched", () => {
+  const { X, quantities } = makeData({ rows: 600, columns: 1 });
+  const twins = X.map(([value]) => [value, value, value]);
+  const rulesOf = (strategy) =>
+    treeRules(treeLearner("tree", "regression", { maxDepth: 4, strategy }).fit(twins, quantities));
+  expect(rulesOf("binned")).toBe(rulesOf("sorted"));
+  for (let seed = 0; seed < 8; seed++) {
+    const rootOf = (maxFeatures) =>
+      treeRules(decisionTreeRegressor({ maxDepth: 1, maxFeatures, seed }).fit(twins, quantities));
+    expect(rootOf(3)).toBe(rootOf(1));
+  }
+});
+
+test("a tree's draws do not depend on the trees grown before it", () => {
+  const { X, quantities } = makeData();
+  const learner = decisionTreeRegressor({ maxFeatures: 1 });
+  const data = Dataset.from(X, quantities, "regression");
+  const grow = () => treeRules(learner.train(data, learner.wholeSample(data, {})).next().value);
+  expect(grow()).toBe(grow());
+});
+
+test("the 32nd category is not taken for an unseen one", () => {
+  const X = Array.from({ length: 320 }, (_, row) => [`k${10 + (row % 32)}`]);
+  const y = X.map(([category]) => +(category === "k41"));
+  const tree = decisionTreeRegressor().fit(X, y);
+  expect(tree.predict([["k41"], ["new"], [null]])).toEqual([1, 0, 0]);
+});
+
+test("the best cut that minSamplesLeaf allows is found inside a bin of one class", () => {
+  const X = Array.from({ length: 3000 }, (_, row) => [row]);
+  for (const minSamplesLeaf of [101, 203, 307]) {
+    for (const isRare of [(row) => row < 20, (row) => row >= 2980]) {
+      const y = X.map(([row]) => isRare(row));
+      const nodes = treeNodes(decisionTreeClassifier({ maxDepth: 1, minSamplesLeaf }).fit(X, y));
+      expect(Math.min(nodes[1].rows, nodes[2].rows)).toBe(minSamplesLeaf);
+    }
+  }
+});
+
+test("rows so wide that a block takes several tiles reach their own leaves", () => {
+  const [rows, columns] = [64, 17_000];
+  const y = Array.from({ length: rows }, (_, row) => row);
+  const data = new Float64Array(rows * columns);
+  for (const row of y) data[row * columns] = row;
+  const X = { data, rows, columns };
+  expect(decisionTreeRegressor().fit(X, y).predict(X)).toEqual(y);
 });

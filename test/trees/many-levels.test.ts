@@ -132,3 +132,15 @@ test("hundreds of classes, each known by a level of three rows, are told apart",
   const y = X.map((_, row) => row % 300);
   expect(shareRight(decisionTreeClassifier().fit(X, y).predict(X), y)).toBe(1);
 });
+
+test("a column of noise levels is not split, even with nothing else to try", () => {
+  for (let seed = 0; seed < 10; seed++) {
+    const { X, y } = table(100, 0, 500, seed);
+    expect(
+      decisionTreeRegressor().fit(
+        X.map((row) => [row[2]]),
+        y,
+      ).leafCount,
+    ).toBe(1);
+  }
+});
