@@ -66,7 +66,8 @@ export function show(value: unknown): string {
   if (typeof value === "bigint") return `the bigint ${value}`;
   if (typeof value === "function") return "a function";
   if (Array.isArray(value)) return `an array of length ${value.length}`;
-  if (value instanceof Date) return "a Date";
+  if (value instanceof Date)
+    return value.toJSON() ? `the Date ${value.toJSON()}` : "an invalid Date";
   return typeof value === "object" && value !== null ? "an object" : String(value);
 }
 

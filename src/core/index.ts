@@ -16,4 +16,4 @@ export type {
 } from "./learner.ts";
 export type { Model, ModelLike } from "./model.ts";
 export type { CommitteeLike } from "./voting/join.ts";
-export type { Column } from "./data/schema.ts";
+export type { Column, ColumnDetails, ColumnType, Spelling } from "./data/column.ts";

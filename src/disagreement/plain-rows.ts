@@ -1,10 +1,11 @@
 import { show, TreemootError } from "../core/errors.ts";
 import { type Features, type Source, toSource } from "../core/data/features.ts";
-import { isLabel, isMissing, type Label } from "../core/data/labels.ts";
+import { isMissing, type Label } from "../core/data/labels.ts";
 import type { Rows } from "../core/data/rows.ts";
-import { badCell, Schema } from "../core/data/schema.ts";
+import { badCell, toLabel } from "../core/data/cells.ts";
+import { Schema } from "../core/data/schema.ts";
 
-/** A row as JSON can hold it: an array or a record, with `null` for a missing value. */
+/** A row as JSON can hold it: an array or a record, with `null` for a missing value and ISO text for a date. */
 export type PlainRow = (Label | null)[] | Record<string, Label | null>;
 
 /** Copies of `rows`: records if their columns have names, and arrays if not. */
@@ -12,8 +13,9 @@ export function toPlainRows({ source, indices }: Rows): PlainRow[] {
   return Array.from(indices, (row) => {
     const entries = source.entries(row).map(([column, cell]) => {
       if (isMissing(cell)) return [column, null] as const;
-      if (isLabel(cell)) return [column, cell] as const;
-      throw badCell(cell, row, column, "");
+      const label = toLabel(cell);
+      if (label === undefined) throw badCell(cell, row, column);
+      return [column, label] as const;
     });
     return source.isNamed ? Object.fromEntries(entries) : entries.map(([, cell]) => cell);
   });

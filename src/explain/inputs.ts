@@ -9,7 +9,12 @@ import type { Model } from "../core/model.ts";
 export function inputsOf(model: Model, source: Source): Schema {
   if (model.schema && readsOnly(model, model.schema)) return model.schema;
   return new Schema(
-    source.headings.map(({ name }) => ({ name, categories: null, required: false })),
+    source.headings.map(({ name }) => ({
+      name,
+      type: "number",
+      categories: null,
+      required: false,
+    })),
   );
 }
 

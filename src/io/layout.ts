@@ -45,7 +45,7 @@ export interface Layout {
 
 /** What reading needs of a model. */
 export interface Trained {
-  readonly columns: readonly Column[];
+  readonly columns: readonly Pick<Column, "name" | "categories" | "required">[];
   /** Empty for regression. */
   readonly classes: readonly Label[];
 }

@@ -74,7 +74,7 @@ export class Plane {
     this.options = checkOptions(owner, options, { ...planeRules(), ...moreRules });
     const source = toSource(X);
     const count = source.rowCount;
-    const unnamed = { name: null, categories: null, required: true };
+    const unnamed = { name: null, type: "number", categories: null, required: true } as const;
     this.#schema =
       model?.schema ??
       (count > 0 ? inferSchema(source, []) : new Schema([unnamed, { ...unnamed }]));

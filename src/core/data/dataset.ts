@@ -1,7 +1,7 @@
 import { type Allocate, allocatePrivately } from "../arrays.ts";
 import { show, TreemootError } from "../errors.ts";
 import type { Features } from "./features.ts";
-import { type CategoricalColumns, inferSchema } from "./infer-schema.ts";
+import { type CategoricalColumns, inferSchema, withRanges } from "./infer-schema.ts";
 import { encodeTargets, type Label, type Targets, type Task } from "./labels.ts";
 import { isList } from "../options.ts";
 import { Rows } from "./rows.ts";
@@ -48,8 +48,11 @@ export class Dataset<T extends Label = Label> {
 
   table(categorical: CategoricalColumns = []): EncodedTable {
     return remember(this.tables, JSON.stringify(categorical), () => {
-      const schema = inferSchema(this.rows.source, categorical);
-      const values = this.rows.encoded(schema, this.allocate);
+      const { source, indices } = this.rows;
+      const types = inferSchema(source, categorical);
+      const values = source.encode(indices, types, this.allocate);
+      const schema = withRanges(types, values);
+      this.rows.adopt(schema, values);
       return { schema, rowCount: this.rows.count, values, derived: new Map() };
     });
   }

@@ -5,7 +5,8 @@ import type { Features, Matrix, Source } from "./source.ts";
 import { show, TreemootError } from "../errors.ts";
 import { isList, isRecord } from "../options.ts";
 
-export type { Cell, Features, Matrix, Source } from "./source.ts";
+export type { Cell } from "./cells.ts";
+export type { Features, Matrix, Source } from "./source.ts";
 
 /** Tells which form `X` has, and checks that every row has it. Nothing else tests the form. */
 export function toSource(X: Features): Source {

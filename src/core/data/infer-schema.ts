@@ -1,10 +1,12 @@
 import { show, showList, TreemootError } from "../errors.ts";
-import type { ColumnReader, Features, Heading, Source } from "./source.ts";
-import { isLabel, isMissing, type Label, sortedLabels } from "./labels.ts";
 import { listOf, type Rule, satisfying } from "../options.ts";
-import { badCell, Schema } from "./schema.ts";
+import type { Column, ColumnDetails, ColumnType } from "./column.ts";
+import { inferColumn } from "./infer-column.ts";
+import { isMissing } from "./labels.ts";
+import { Schema } from "./schema.ts";
+import type { Features, Heading, Source } from "./source.ts";
 
-/** Columns, by name or position, whose numbers are codes for categories. */
+/** Columns, by name or position, that hold categories though they look like numbers or dates. */
 export type CategoricalColumns = readonly (string | number)[];
 
 export function categoricalRule(): Rule {
@@ -20,17 +22,15 @@ const wholes = /* @__PURE__ */ new WeakMap<Features, Source>();
 
 /**
  * Marks `X` as a bag, a fold or the labelled rows of `whole`. A model that is fitted on it, even by
- * a user's own learner, then reads all of `whole`: a key is optional if any record there lacks it.
+ * a user's own learner, then reads all of `whole`: a key is optional if any record there lacks it,
+ * and text that is categories there is not taken for numbers here.
  */
 export function asPartOf(whole: Source, X: Features): Features {
   if (whole.rowCount > 0) wholes.set(X, whole);
   return X;
 }
 
-/**
- * Reads the columns off the training rows. A column's first value settles its type; a later value
- * of another type is refused, here or when the rows are encoded.
- */
+/** Reads the columns off the training rows. */
 export function inferSchema(source: Source, categorical: CategoricalColumns): Schema {
   const { rowCount, headings } = source;
   if (headings.length === 0) {
@@ -45,13 +45,96 @@ export function inferSchema(source: Source, categorical: CategoricalColumns): Sc
   const marked = new Set(categorical.map((column) => locate(column, headings)));
   const required = requiredNames(source);
   return new Schema(
-    headings.map((heading, column) => {
-      const { name, rows } = heading;
-      const cellAt = source.column(name, column);
-      const categories = categoriesOf(cellAt, rows ?? rowCount, name ?? column, marked.has(column));
-      return { name, required: required.has(name), categories };
+    headings.map(({ name, details }, position): Column => {
+      let { type, categories } = inferColumn(source, position, marked.has(position));
+      if (type !== "category" && isTextOfCategories(source, position)) {
+        ({ type, categories } = inferColumn(source, position, true));
+      }
+      // Only a file knows that its numbers are dates.
+      if (type === "number" && details?.type === "date") type = "date";
+      return {
+        name,
+        ...(details && ownDetails(details)),
+        type,
+        categories,
+        required: required.has(name),
+      };
     }),
   );
+}
+
+/** A copy that a model file gives back unchanged. */
+function ownDetails({
+  type,
+  unit,
+  spelling,
+  missing,
+  hasDecimalComma,
+  notation,
+}: ColumnDetails): ColumnDetails {
+  const known = { type, unit, spelling, missing, hasDecimalComma, notation };
+  return JSON.parse(JSON.stringify(known), (_, value: unknown) =>
+    Object.freeze(value),
+  ) as ColumnDetails;
+}
+
+/** `schema` with each column's range and gaps in `table`, which it has encoded. */
+export function withRanges({ columns, width }: Schema, table: Float64Array): Schema {
+  const least = new Float64Array(width).fill(Infinity);
+  const most = new Float64Array(width).fill(-Infinity);
+  const gaps = new Uint8Array(width);
+  for (let start = 0; start < table.length; start += width) {
+    for (let column = 0; column < width; column++) {
+      const value = table[start + column];
+      if (value >= least[column] && value <= most[column]) continue;
+      if (value < least[column]) least[column] = value;
+      if (value > most[column]) most[column] = value;
+      if (value !== value) gaps[column] = 1;
+    }
+  }
+  return new Schema(
+    columns.map((column, at) => {
+      const hasRange = column.categories === null && least[at] <= most[at];
+      const range = hasRange && Object.freeze(roundOutwards(least[at], most[at], column.type));
+      return { ...column, ...(range && { range }), hasMissing: gaps[at] === 1 };
+    }),
+  );
+}
+
+const DAY = 86_400_000;
+
+/** To whole days, or by at most a hundredth of the span, so that a model file quotes no row's value. */
+function roundOutwards(least: number, most: number, type: ColumnType): [number, number] {
+  const power = Math.floor(Math.log10(most - least || Math.abs(most) || 1)) - 2;
+  const floor = (value: number): number => {
+    if (type === "date") return Math.floor(value / DAY) * DAY;
+    // Through text, 0.3 comes out as 0.3 and not as 3 × 0.1.
+    const steps = Math.round(value / 10 ** power);
+    const below = [steps, steps - 1].map((count) => Number(`${count}e${power}`));
+    return below.find((bound) => bound <= value && bound > -Infinity) ?? value;
+  };
+  // JSON cannot hold −0.
+  return [floor(least) + 0, 0 - floor(-most)];
+}
+
+/** Whether a column of text holds categories in the data that `part` was taken from. */
+function isTextOfCategories(part: Source, position: number): boolean {
+  const whole = wholes.get(part.X);
+  if (whole?.isNamed !== part.isNamed) return false;
+  const { name } = part.headings[position];
+  const cellAt = part.column(name, position);
+  let row = 0;
+  while (row < part.rowCount - 1 && isMissing(cellAt(row))) row++;
+  if (typeof cellAt(row) !== "string") return false;
+  const origin =
+    name === null ? position : whole.headings.findIndex((other) => other.name === name);
+  if (!(origin in whole.headings)) return false;
+  return (whole.holdsCategories[origin] ??= holdsCategories(whole, origin));
+}
+
+function holdsCategories(source: Source, position: number): boolean {
+  const { type, categories } = inferColumn(source, position, false);
+  return type === "category" && Boolean(categories?.length);
 }
 
 /** The columns that no row lacks, here or in the data that this is a part of. */
@@ -72,28 +155,4 @@ function locate(column: string | number, headings: readonly Heading[]): number {
     option: "categorical",
     column,
   });
-}
-
-function categoriesOf(
-  cellAt: ColumnReader,
-  rows: readonly number[] | number,
-  place: string | number,
-  isMarked: boolean,
-): readonly Label[] | null {
-  const categories = new Set<Label>();
-  const count = typeof rows === "number" ? rows : rows.length;
-  for (let at = 0; at < count; at++) {
-    const row = typeof rows === "number" ? at : rows[at];
-    const cell = cellAt(row);
-    if (isMissing(cell)) continue;
-    if (!isLabel(cell)) throw badCell(cell, row, place, "");
-    if (typeof cell === "number" && !isMarked) {
-      if (categories.size === 0) return null;
-      const [first] = categories;
-      const advice = ` Its first value is ${show(first)}. To mix types, list it in categorical.`;
-      throw badCell(cell, row, place, typeof first, advice);
-    }
-    categories.add(cell);
-  }
-  return sortedLabels(categories);
 }

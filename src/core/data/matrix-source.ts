@@ -1,9 +1,13 @@
 import { type Allocate, allocatePrivately, gatherRows } from "../arrays.ts";
 import { show, TreemootError } from "../errors.ts";
+import { isRecord } from "../options.ts";
 import { isMissing, type Label, positionsOf } from "./labels.ts";
-import { badCell, type Schema } from "./schema.ts";
+import { type CellReader, cellReader, gapTest } from "./cell-reader.ts";
+import { badCell, type Cell, toLabel } from "./cells.ts";
+import type { ColumnDetails } from "./column.ts";
+import { categoryMatcher } from "./match-category.ts";
+import type { Schema } from "./schema.ts";
 import {
-  type Cell,
   type ColumnReader,
   type EditableCopy,
   type Features,
@@ -31,8 +35,12 @@ export class MatrixSource extends Source {
   }
 
   get headings(): Heading[] {
-    const { columns: length, names } = this.X;
-    return (this.#headings ??= Array.from({ length }, (_, at) => ({ name: names?.[at] ?? null })));
+    const { columns: length, names, categories, details } = this.X;
+    return (this.#headings ??= Array.from({ length }, (_, at) => ({
+      name: names?.[at] ?? null,
+      categories: categories?.[at],
+      details: details?.[at],
+    })));
   }
 
   column(name: string | null, position: number): ColumnReader {
@@ -46,8 +54,12 @@ export class MatrixSource extends Source {
   }
 
   copy(): EditableCopy {
-    const { data: original, columns, names, categories } = this.X;
-    const lists = structuredClone({ ...(names && { names }), ...(categories && { categories }) });
+    const { data: original, columns, names, categories, details } = this.X;
+    const lists = structuredClone({
+      ...(names && { names }),
+      ...(categories && { categories }),
+      ...(details && { details }),
+    });
     const data = original.slice();
     const fill: EditableCopy["fill"] = (name, position, donors) => {
       const at = this.#locate(name, position);
@@ -62,20 +74,21 @@ export class MatrixSource extends Source {
     const { columns } = this.X;
     const rows = other.rowCount;
     const data = new Float64Array(rows * columns);
-    const categories = this.headings.map(({ name }, column) => {
+    const categories = this.headings.map(({ name, categories: listed, details }, column) => {
       const cellAt = other.column(name, column);
-      const listed = this.X.categories?.[column];
-      const codes = listed ? positionsOf<unknown>(listed) : null;
+      const coder = listed && growingCoder(listed, details);
+      // Numbers may have come from this very matrix, so their size says nothing of their unit.
+      const range = [-Infinity, Infinity] as const;
+      const read =
+        coder?.read ??
+        cellReader({ type: "number", ...details, name, categories: null, required: false, range });
       for (let row = 0; row < rows; row++) {
-        let cell = cellAt(row) ?? NaN;
-        if (codes && !isMissing(cell)) {
-          if (!codes.has(cell)) codes.set(cell, codes.size);
-          cell = codes.get(cell) as number;
-        }
-        if (typeof cell !== "number") throw badCell(cell, row, name ?? column, "number");
-        data[row * columns + column] = cell;
+        const cell = cellAt(row);
+        const value = isMissing(cell) ? NaN : read(cell);
+        if (typeof value === "string") throw badCell(cell, row, name ?? column, value);
+        data[row * columns + column] = value;
       }
-      return codes && ([...codes.keys()] as Label[]);
+      return coder?.categories ?? null;
     });
     return { ...this.X, data, rows, ...(this.X.categories && { categories }) };
   }
@@ -87,7 +100,7 @@ export class MatrixSource extends Source {
     const isEncoded =
       allocate === allocatePrivately &&
       indices.length > 0 &&
-      schema.isNumeric &&
+      (this.X.details ? schema.isNumeric : schema.isAllPlain) &&
       columns === schema.width &&
       !categories?.some(Boolean) &&
       matchColumns(this, schema).every((origin, column) => origin === column) &&
@@ -107,8 +120,11 @@ export class MatrixSource extends Source {
     const origins = matchColumns(this, schema);
     const { width } = schema;
     const { data, columns } = X;
+    // A file's numbers have had their units and their spellings of "missing" read already.
     const isPlain = origins.map(
-      (origin, column) => !X.categories?.[origin] && !schema.columns[column].categories,
+      (origin, column) =>
+        !X.categories?.[origin] &&
+        (X.details ? !schema.columns[column].categories : schema.isPlain[column]),
     );
     for (let position = 0, start = 0; position < indices.length; position++, start += width) {
       const row = indices[position];
@@ -144,7 +160,27 @@ export class MatrixSource extends Source {
   }
 }
 
-function checkMatrix({ data, rows, columns, names, categories }: Matrix): void {
+/** Codes cells by `listed`, to which it adds those that match none. */
+function growingCoder(
+  listed: readonly Label[],
+  details: ColumnDetails = {},
+): { categories: Label[]; read: CellReader } {
+  const categories = [...listed];
+  const codes = positionsOf(listed);
+  const match = categoryMatcher(listed, details.spelling);
+  const isGap = gapTest(details);
+  const read: CellReader = (cell) => {
+    const label = toLabel(cell);
+    if (label === undefined) return "it is no category.";
+    if (!codes.has(label)) {
+      codes.set(label, match(label) ?? (isGap(label) ? NaN : categories.push(label) - 1));
+    }
+    return codes.get(label) as number;
+  };
+  return { categories, read };
+}
+
+function checkMatrix({ data, rows, columns, names, categories, details }: Matrix): void {
   const refuse = (message: string): never => {
     throw new TreemootError(message, { code: "badShape" });
   };
@@ -162,5 +198,8 @@ function checkMatrix({ data, rows, columns, names, categories }: Matrix): void {
   }
   if (categories && !isPerColumn(categories)) {
     refuse(`X.categories must hold ${columns} entries, one for each column.`);
+  }
+  if (details && !(isPerColumn(details) && details.every(isRecord))) {
+    refuse(`X.details must hold ${columns} objects, one for each column.`);
   }
 }

@@ -1,5 +1,6 @@
 import { range } from "../arrays.ts";
 import { show, TreemootError } from "../errors.ts";
+import { isDate } from "./cells.ts";
 import type { Schema } from "./schema.ts";
 import {
   type ColumnReader,
@@ -154,7 +155,7 @@ function inheritedKeys(record: Fields): string[] {
     for (const name of Object.getOwnPropertyNames(owner)) {
       if (name in Object.prototype) continue;
       const value = record[name];
-      if (Object(value) !== value || value instanceof Date) names.push(name);
+      if (Object(value) !== value || isDate(value)) names.push(name);
     }
   }
   return names;

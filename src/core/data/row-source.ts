@@ -1,8 +1,8 @@
 import { TreemootError } from "../errors.ts";
 import { copyList } from "../options.ts";
+import type { Cell } from "./cells.ts";
 import type { Schema } from "./schema.ts";
 import {
-  type Cell,
   type ColumnReader,
   type EditableCopy,
   type Features,
@@ -59,7 +59,7 @@ export class RowSource extends Source {
 
   protected write(indices: Int32Array, schema: Schema, table: Float64Array): void {
     const { X } = this;
-    const { width, isNumeric } = schema;
+    const { width, isAllPlain } = schema;
     for (let position = 0, start = 0; position < indices.length; position++, start += width) {
       const row = indices[position];
       const cells = X[row];
@@ -70,11 +70,11 @@ export class RowSource extends Source {
           row,
         });
       }
-      if (isNumeric && copyNumbers(cells, table, start, width)) continue;
+      if (isAllPlain && copyNumbers(cells, table, start, width)) continue;
       for (let column = 0; column < width; column++) {
         const cell = read(cells, column);
         table[start + column] =
-          isNumeric && Number.isFinite(cell) ? (cell as number) : schema.encode(cell, row, column);
+          isAllPlain && Number.isFinite(cell) ? (cell as number) : schema.encode(cell, row, column);
       }
     }
   }

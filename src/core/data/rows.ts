@@ -41,6 +41,11 @@ export class Rows {
     return table;
   }
 
+  /** Takes `table` as the encoding for `schema`. */
+  adopt(schema: Schema, table: Float64Array): void {
+    this.#encodings.set(schema, table);
+  }
+
   /** Rows `start` to `end` − 1. It copies nothing. */
   slice(start: number, end: number): Rows {
     return new Rows(this.source, this.indices.subarray(start, end), (schema) =>

@@ -9,11 +9,10 @@
  */
 import { type Allocate, allocatePrivately, quickSum } from "../arrays.ts";
 import { show, showList, TreemootError } from "../errors.ts";
+import type { Cell } from "./cells.ts";
+import type { ColumnDetails } from "./column.ts";
 import type { Label } from "./labels.ts";
 import type { Schema } from "./schema.ts";
-
-/** One input value. Strings and booleans are categories; `null`, `undefined` and `NaN` are missing. */
-export type Cell = Label | null | undefined;
 
 /** A flat row-major table. With `names`, its columns are matched by name, as records' keys are. */
 export interface Matrix {
@@ -23,6 +22,8 @@ export interface Matrix {
   readonly names?: readonly string[];
   /** For each column, `null` if it is numeric, or the categories that its values 0, 1, … stand for. */
   readonly categories?: readonly (readonly Label[] | null)[];
+  /** What `treemoot/io` found out about each column. A model keeps it in its `columns`. */
+  readonly details?: readonly ColumnDetails[];
 }
 
 /** The inputs of many rows: an array of rows, an array of records, or a flat matrix. */
@@ -34,6 +35,9 @@ export interface Heading {
   readonly name: string | null;
   /** The rows that have this column, if some lack it. */
   readonly rows?: readonly number[];
+  /** Set where the data itself declares the column's categories. */
+  readonly categories?: readonly Label[] | null;
+  readonly details?: ColumnDetails;
 }
 
 /** One column's cell in each row, not yet checked. */
@@ -53,6 +57,9 @@ export abstract class Source {
   abstract readonly isNamed: boolean;
   /** In the data's own order. */
   abstract readonly headings: readonly Heading[];
+
+  /** For each heading that a part of this data has asked about. See `asPartOf`. */
+  readonly holdsCategories: boolean[] = [];
 
   /** A column that is absent has no values. */
   abstract column(name: string | null, position: number): ColumnReader;
