@@ -159,9 +159,14 @@ export class ActiveLearner<T extends Label = Label> {
    */
   relabel(which: ArrayLike<number> | Features, labels: ArrayLike<T>): void {
     const { count, matches } = findTaught("relabel", this.#state, which);
-    checkLabels("relabel", { task: this.task, taught: this.#state.labels }, labels, count);
+    const given = checkLabels(
+      "relabel",
+      { task: this.task, taught: this.#state.labels },
+      labels,
+      count,
+    );
     const corrected = this.#state.labels.map((old, at) =>
-      matches[at] < 0 ? old : labels[matches[at]],
+      matches[at] < 0 ? old : given[matches[at]],
     );
     this.#advance({ labels: corrected, ...ON_ALL_ROWS });
   }
@@ -251,11 +256,16 @@ export class ActiveLearner<T extends Label = Label> {
       onlyNew: flag(),
     });
     const old = this.#state;
-    checkLabels(owner, { task: this.task, taught: this.#state.labels }, y, rows.length);
+    const labels = checkLabels(
+      owner,
+      { task: this.task, taught: this.#state.labels },
+      y,
+      rows.length,
+    );
     if (rows.length === 0) return;
     const changes = {
       rows: old.rows.concat(rows),
-      labels: old.labels.concat(Array.from(y)),
+      labels: old.labels.concat(labels),
       indices: old.indices.concat(indices),
       firstFitted: onlyNew ? old.rows.length : 0,
       bootstrap,

@@ -1,6 +1,6 @@
 import { range } from "../core/arrays.ts";
+import { toLabel } from "../core/data/cells.ts";
 import type { Source } from "../core/data/features.ts";
-import { isMissing } from "../core/data/labels.ts";
 
 /**
  * For each row of `source`, a row of `known` that has the same cells, or −1. Columns that only one of
@@ -35,5 +35,5 @@ export function findCopies(source: Source, known: Source): Int32Array {
 }
 
 function keyOf(group: number, cell: unknown): string {
-  return `${group} ${isMissing(cell) ? "" : String(cell)}`;
+  return `${group} ${toLabel(cell) ?? ""}`;
 }

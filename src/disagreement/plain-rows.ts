@@ -2,8 +2,9 @@ import { show, TreemootError } from "../core/errors.ts";
 import { type Features, type Source, toSource } from "../core/data/features.ts";
 import { isMissing, type Label } from "../core/data/labels.ts";
 import type { Rows } from "../core/data/rows.ts";
-import { badCell, toLabel } from "../core/data/cells.ts";
+import { badCell, isDate, toLabel } from "../core/data/cells.ts";
 import { Schema } from "../core/data/schema.ts";
+import { readDate } from "../core/data/text.ts";
 
 /** A row as JSON can hold it: an array or a record, with `null` for a missing value and ISO text for a date. */
 export type PlainRow = (Label | null)[] | Record<string, Label | null>;
@@ -24,7 +25,25 @@ export function toPlainRows({ source, indices }: Rows): PlainRow[] {
 /** `rows` in the form that the pool came in, which is the one that a user's own learner expects. */
 export function inFormOf(pool: Source, rows: readonly PlainRow[]): Features {
   // Copies, so that a learner which rescales its rows in place cannot change the labelled ones.
-  return pool.imitate(toSource(structuredClone(rows)));
+  const copies = structuredClone(rows) as readonly Record<string, unknown>[];
+  pool.headings.forEach(({ name, rows: present }, position) => {
+    const cellAt = pool.column(name, position);
+    let first = present?.[0] ?? 0;
+    while (first < pool.rowCount - 1 && isMissing(cellAt(first))) first++;
+    const example = first < pool.rowCount ? cellAt(first) : null;
+    if (!isDate(example) && typeof example !== "bigint") return;
+    const key = name ?? position;
+    for (const copy of copies) if (Object.hasOwn(copy, key)) copy[key] = revive(copy[key], example);
+  });
+  return pool.imitate(toSource(copies));
+}
+
+/** Undoes `toLabel` for a column of dates or bigints, such as `example`. */
+function revive(cell: unknown, example: Date | bigint): unknown {
+  if (typeof example === "bigint")
+    return /^-?\d+$/.test(String(cell)) ? BigInt(cell as string) : cell;
+  const time = typeof cell === "string" ? readDate(cell) : NaN;
+  return Number.isNaN(time) ? cell : new Date(time);
 }
 
 /** Throws unless `rows` are all records, or all arrays of one length, as `example` is. */

@@ -1,5 +1,5 @@
+import { inferColumn } from "../core/data/infer-column.ts";
 import { inferSchema } from "../core/data/infer-schema.ts";
-import { isLabel, type Label } from "../core/data/labels.ts";
 import type { Rows } from "../core/data/rows.ts";
 import { type Column, Schema } from "../core/data/schema.ts";
 import { measureColumns, weightedRows } from "../core/moments.ts";
@@ -57,16 +57,12 @@ function widen(trained: Schema, rows: Rows): Schema {
   const widenColumn = (column: Column, position: number): Column => {
     const { name, categories } = column;
     if (categories === null) return column;
-    const cellAt = rows.source.column(name, position);
-    const found = new Set<Label>();
-    for (const row of rows.indices) {
-      const cell = cellAt(row);
-      if (isLabel(cell)) found.add(cell);
-    }
-    const labels = [...found];
+    const { source } = rows;
+    const isByName = name !== null && source.isNamed;
+    const origin = isByName ? source.headings.findIndex((other) => other.name === name) : position;
+    if (!(origin in source.headings)) return column;
     // A column that was empty in training has no type yet.
-    const isNumeric = categories.length === 0 && labels.every((label) => typeof label === "number");
-    return { ...column, categories: isNumeric ? null : labels };
+    return { ...column, spelling: "loose", ...inferColumn(source, origin, categories.length > 0) };
   };
   return new Schema(trained.columns.map(widenColumn));
 }

@@ -42,23 +42,29 @@ export function findTaught(
   return { count: given.rowCount, matches: findCopies(taught, given) };
 }
 
-/** Throws unless `y` holds `count` labels like the `taught` ones. */
-export function checkLabels(
+/** `y` as plain labels, after checking that they are `count`, and like the `taught` ones. */
+export function checkLabels<T extends Label>(
   owner: string,
   { task, taught }: { task: Task; taught: readonly Label[] },
-  y: ArrayLike<Label>,
+  y: ArrayLike<T>,
   count: number,
-): void {
+): T[] {
   if (isList(y) && y.length !== count) {
     throw new TreemootError(
       `${owner} needs one label a row, but got ${y.length} for ${count} rows.`,
     );
   }
-  encodeTargets(y, task, count);
-  const [earlier = y[0]] = taught;
-  if (count > 0 && typeof y[0] !== typeof earlier) {
+  const { classes, values } = encodeTargets(y, task, count);
+  const labels = Array.from(values, (value) =>
+    task === "regression" ? (value as T) : classes[value],
+  );
+  const [first] = labels;
+  const [earlier = first] = taught;
+  if (count > 0 && typeof first !== typeof earlier) {
     throw new TreemootError(
-      `${owner}: the label ${show(y[0])} is a ${typeof y[0]}, but the earlier labels are ${typeof earlier}s.`,
+      `${owner}: the label ${show(first)} is a ${typeof first}, but the earlier labels are ${typeof earlier}s.`,
+      { code: "badTarget" },
     );
   }
+  return labels;
 }

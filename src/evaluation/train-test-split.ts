@@ -2,7 +2,7 @@ import { range } from "../core/arrays.ts";
 import { groupRows } from "../core/cut-folds.ts";
 import { checkWeights, Dataset } from "../core/data/dataset.ts";
 import { TreemootError } from "../core/errors.ts";
-import { type Features, type Matrix } from "../core/data/features.ts";
+import { type Columns, type Features, type Matrix } from "../core/data/features.ts";
 import type { Label } from "../core/data/labels.ts";
 import { anySeed, checkOptions, flag, numberWhere } from "../core/options.ts";
 import { deriveSeed, Random, shuffleItems } from "../core/random.ts";
@@ -22,8 +22,12 @@ export interface TrainTestSplitOptions extends WeightOptions {
 
 /** One side of a split. Its rows keep their order. */
 export interface Part<Inputs extends Features = Features, T extends Label = Label> {
-  /** In the form that was passed. */
-  readonly X: Inputs extends readonly (infer Row)[] ? Row[] : Matrix;
+  /** In the form that was passed, but a dataframe gives an object of columns. */
+  readonly X: Inputs extends readonly (infer Row)[]
+    ? Row[]
+    : Inputs extends Matrix
+      ? Matrix
+      : Columns;
   readonly y: T[];
   /** Present if weights were passed. */
   readonly sampleWeight?: number[];

@@ -4,3 +4,4 @@
 export * from "./importance/impurity.ts";
 export * from "./importance/permutation.ts";
 export type { Importance } from "./importance/result.ts";
+export * from "./check-inputs.ts";

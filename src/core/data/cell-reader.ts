@@ -1,7 +1,7 @@
 import { show } from "../errors.ts";
-import { exactNumber, isDate, toLabel } from "./cells.ts";
+import { isDate, toLabel } from "./cells.ts";
 import type { Column, ColumnDetails } from "./column.ts";
-import { isLabel, type Label } from "./labels.ts";
+import { exactNumber, isLabel, type Label } from "./labels.ts";
 import { categoryMatcher, spellsBoolean, truthOf } from "./match-category.ts";
 import { fold, readDate, readNumber, spellsMissing, tidy } from "./text.ts";
 

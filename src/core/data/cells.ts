@@ -1,5 +1,5 @@
 import { show, TreemootError } from "../errors.ts";
-import { isLabel, type Label } from "./labels.ts";
+import { exactNumber, isLabel, type Label } from "./labels.ts";
 
 /** One input value. `null`, `undefined` and `NaN` are missing. */
 export type Cell = Label | bigint | Date | null | undefined;
@@ -7,13 +7,6 @@ export type Cell = Label | bigint | Date | null | undefined;
 /** Unlike `instanceof`, it also knows the dates of another realm, such as a test runner's. */
 export function isDate(cell: unknown): cell is Date {
   return typeof cell === "object" && Object.prototype.toString.call(cell) === "[object Date]";
-}
-
-/** The number that equals `cell`, or NaN. */
-export function exactNumber(cell: bigint): number {
-  const value = Number(cell);
-  const isExact = Number.isSafeInteger(value) || (Number.isFinite(value) && BigInt(value) === cell);
-  return isExact ? value : NaN;
 }
 
 /** A cell as JSON can hold it without loss; `undefined` if it is missing or no valid value. */

@@ -1,3 +1,5 @@
+import { ColumnSource, plainFrame } from "./column-source.ts";
+import { type ArqueroTable, arqueroFrame, arrowFrame, type ArrowTable } from "./dataframes.ts";
 import { MatrixSource } from "./matrix-source.ts";
 import { RecordSource } from "./record-source.ts";
 import { RowSource } from "./row-source.ts";
@@ -6,14 +8,27 @@ import { show, TreemootError } from "../errors.ts";
 import { isList, isRecord } from "../options.ts";
 
 export type { Cell } from "./cells.ts";
-export type { Features, Matrix, Source } from "./source.ts";
+export type { Columns, Features, Matrix, Source } from "./source.ts";
 
 /** Tells which form `X` has, and checks that every row has it. Nothing else tests the form. */
 export function toSource(X: Features): Source {
-  if (isRecord(X) && "data" in X) return new MatrixSource(X as Matrix);
+  const form: unknown = X;
+  if (isRecord(form)) {
+    if (typeof form.getChildAt === "function")
+      return new ColumnSource(X, arrowFrame(X as ArrowTable));
+    if (typeof form.columnNames === "function")
+      return new ColumnSource(X, arqueroFrame(X as ArqueroTable));
+    // A column too may be called "data" or "rows".
+    const hasCount = [form.rows, form.columns].some(
+      (count) => count !== undefined && !isList(count),
+    );
+    if ("data" in form && hasCount) return new MatrixSource(X as Matrix);
+    if (Object.values(form).some(isList)) return new ColumnSource(X, plainFrame(form));
+  }
   if (!Array.isArray(X)) {
     throw new TreemootError(
-      `X must be an array of rows, an array of records or { data, rows, columns }; got ${show(X)}.`,
+      "X must be an array of rows or of records, an object of columns, an Arrow or Arquero table, " +
+        `or { data, rows, columns }; got ${show(X)}.${isRecord(X) ? " For a single record, pass [record]." : ""}`,
       { code: "badShape" },
     );
   }

@@ -1,5 +1,6 @@
 import { show, TreemootError } from "../errors.ts";
 import { isList } from "../options.ts";
+import { readNumber } from "./text.ts";
 
 /** A class label, or a category of an input column. */
 export type Label = string | number | boolean;
@@ -23,6 +24,13 @@ export function isLabel(value: unknown): value is Label {
 
 export function isMissing(value: unknown): boolean {
   return value === null || value === undefined || Number.isNaN(value);
+}
+
+/** The number that equals `cell`, or NaN. */
+export function exactNumber(cell: bigint): number {
+  const value = Number(cell);
+  const isExact = Number.isSafeInteger(value) || (Number.isFinite(value) && BigInt(value) === cell);
+  return isExact ? value : NaN;
 }
 
 /** Numbers numerically, text by code unit (the same in every locale), false before true. */
@@ -54,7 +62,10 @@ export function encodeTargets<T extends Label>(
     });
   }
   const given = Array.from(y);
-  for (let row = 0; row < rowCount; row++) checkTarget(given, row, task);
+  for (let row = 0; row < rowCount; row++) {
+    if (typeof given[row] !== "number") given[row] = asNumber(given[row], task) as T;
+    checkTarget(given, row, task);
+  }
   if (task === "regression") {
     return { task, classes: Object.freeze([]), values: new Float64Array(given as number[]) };
   }
@@ -71,6 +82,14 @@ export function encodeTargets<T extends Label>(
   const values = new Float64Array(rowCount);
   for (let row = 0; row < rowCount; row++) values[row] = positions.get(given[row]) as number;
   return { task, classes, values };
+}
+
+/** The number that a database's bigint or a quantity's text stands for, or else `target` itself. */
+function asNumber(target: unknown, task: Task): unknown {
+  let value = NaN;
+  if (typeof target === "bigint") value = exactNumber(target);
+  else if (typeof target === "string" && task === "regression") value = readNumber(target.trim());
+  return Number.isNaN(value) ? target : value;
 }
 
 function checkTarget(y: readonly unknown[], row: number, task: Task): void {

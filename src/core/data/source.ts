@@ -3,7 +3,8 @@
  *
  * - `Features` is `X` as a user holds it, in one of several forms.
  * - A `Source` reads one form, column by column. No other code knows the forms apart.
- * - A `Schema` is what a model knows of its columns. It turns a cell into a number.
+ * - A `Schema` is what a model knows of its columns. It turns a cell into a number, and leaves
+ *   all but the plainest cells to the column's `CellReader`.
  * - `Rows` are some rows of a source, with their encoding under each schema that was asked for.
  * - A `Dataset` is `Rows` and their targets, which all the members and folds of one fit share.
  */
@@ -11,6 +12,7 @@ import { type Allocate, allocatePrivately, quickSum } from "../arrays.ts";
 import { show, showList, TreemootError } from "../errors.ts";
 import type { Cell } from "./cells.ts";
 import type { ColumnDetails } from "./column.ts";
+import type { ArqueroTable, ArrowTable } from "./dataframes.ts";
 import type { Label } from "./labels.ts";
 import type { Schema } from "./schema.ts";
 
@@ -26,8 +28,12 @@ export interface Matrix {
   readonly details?: readonly ColumnDetails[];
 }
 
-/** The inputs of many rows: an array of rows, an array of records, or a flat matrix. */
-export type Features = readonly ArrayLike<Cell>[] | readonly object[] | Matrix;
+/** Equally long columns, by name. Each is an array or a typed array. */
+export type Columns = Readonly<Record<string, ArrayLike<Cell>>>;
+
+/** The inputs of many rows: an array of rows or of records, columns, a dataframe, or a flat matrix. */
+export type Features =
+  readonly ArrayLike<Cell>[] | readonly object[] | Columns | ArrowTable | ArqueroTable | Matrix;
 
 /** A column as the data presents it. */
 export interface Heading {

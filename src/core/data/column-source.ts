@@ -1,0 +1,155 @@
+import { range } from "../arrays.ts";
+import { show, TreemootError } from "../errors.ts";
+import { copyList, isList } from "../options.ts";
+import type { Cell } from "./cells.ts";
+import { positionsOf } from "./labels.ts";
+import type { Schema } from "./schema.ts";
+import {
+  type ColumnReader,
+  type Columns,
+  type EditableCopy,
+  type Features,
+  type Heading,
+  matchColumns,
+  read,
+  Source,
+} from "./source.ts";
+
+/** Data that is held column by column. */
+export interface Frame {
+  readonly names: readonly string[];
+  readonly rowCount: number;
+  /** Called only for the columns that are read, and once for each. */
+  cellsOf(name: string, position: number): ArrayLike<unknown>;
+}
+
+/** Rows are written in tiles that stay in the cache while each column is visited. */
+const TILE_ROWS = 256;
+
+/** An object of columns or a dataframe. Its parts and copies are objects of columns. */
+export class ColumnSource extends Source {
+  readonly X: Features;
+  readonly rowCount: number;
+  readonly isNamed = true;
+  readonly headings: readonly Heading[];
+  readonly #frame: Frame;
+  readonly #positions: Map<string | null, number>;
+  readonly #cells: (ArrayLike<unknown> | undefined)[];
+
+  constructor(X: Features, frame: Frame) {
+    super();
+    const { names } = frame;
+    this.X = X;
+    this.rowCount = frame.rowCount;
+    this.headings = names.map((name) => ({ name }));
+    this.#frame = frame;
+    this.#positions = positionsOf<string | null>(names);
+    this.#cells = names.map(() => undefined);
+    const column = names.find((name, at) => this.#positions.get(name) !== at);
+    if (column !== undefined) {
+      throw new TreemootError(`X has two columns called ${show(column)}.`, {
+        code: "badShape",
+        column,
+      });
+    }
+  }
+
+  column(name: string | null, position: number): ColumnReader {
+    const origin = name === null ? position : (this.#positions.get(name) ?? -1);
+    if (origin < 0) return () => undefined;
+    const cells = this.#cellsAt(origin);
+    return (row) => read(cells, row);
+  }
+
+  pick(indices: Int32Array): Columns {
+    return this.#map((cells) => {
+      // A typed array stays one, unless it is a Node `Buffer`, which must not be constructed.
+      const isTyped = !Array.isArray(cells) && !(cells instanceof Uint8Array);
+      const picked = new ((isTyped ? cells.constructor : Array) as ArrayConstructor)<unknown>(
+        indices.length,
+      );
+      indices.forEach((row, at) => (picked[at] = read(cells, row)));
+      return picked;
+    });
+  }
+
+  copy(): EditableCopy {
+    const X = this.#map(copyList);
+    const fill: EditableCopy["fill"] = (name, position, donors) => {
+      const key = name ?? this.#frame.names[position];
+      if (!this.#positions.has(key)) return;
+      const cellAt = this.column(key, position);
+      donors.forEach((donor, row) => ((X[key] as unknown[])[row] = cellAt(donor)));
+    };
+    return { X, fill };
+  }
+
+  imitate(other: Source): Features {
+    const rows = range(other.rowCount);
+    // Data without rows may not show its columns.
+    const { headings } = other.isNamed && other.rowCount > 0 ? other : this;
+    return Object.fromEntries(
+      headings.map(({ name }, at) => [name, Array.from(rows, other.column(name, at))]),
+    ) as Columns;
+  }
+
+  protected write(indices: Int32Array, schema: Schema, table: Float64Array): void {
+    if (!schema.isNamed) {
+      throw new TreemootError(
+        "X has named columns, but the model was trained on columns without names. Pass arrays.",
+        { code: "badShape" },
+      );
+    }
+    const { width, isPlain } = schema;
+    const columns = matchColumns(this, schema).map((origin) =>
+      origin < 0 ? [] : this.#cellsAt(origin),
+    );
+    for (let start = 0; start < indices.length; start += TILE_ROWS) {
+      const rows = indices.subarray(start, start + TILE_ROWS);
+      columns.forEach((cells, column) => {
+        let at = start * width + column;
+        if (isPlain[column] && cells instanceof Float64Array) {
+          for (let position = 0; position < rows.length; position++, at += width) {
+            const value = (table[at] = cells[rows[position]]);
+            if (Math.abs(value) === Infinity) schema.encode(value, rows[position], column);
+          }
+        } else {
+          for (let position = 0; position < rows.length; position++, at += width) {
+            table[at] = schema.encode(read(cells, rows[position]), rows[position], column);
+          }
+        }
+      });
+    }
+  }
+
+  #cellsAt(position: number): ArrayLike<unknown> {
+    return (this.#cells[position] ??= this.#frame.cellsOf(this.#frame.names[position], position));
+  }
+
+  #map(change: (cells: ArrayLike<unknown>) => ArrayLike<unknown>): Columns {
+    return Object.fromEntries(
+      this.#frame.names.map((name, at) => [name, change(this.#cellsAt(at)) as ArrayLike<Cell>]),
+    );
+  }
+}
+
+/** An object of columns as a frame, after checking that they are lists of one length. */
+export function plainFrame(X: Readonly<Record<string, unknown>>): Frame {
+  const names = Object.keys(X);
+  const lengths = names.map((column) => {
+    const cells = X[column];
+    if (isList(cells)) return cells.length;
+    throw new TreemootError(
+      `X's column ${show(column)} is ${show(cells)}, but it must be an array. For a single record, pass [record].`,
+      { code: "badShape", column },
+    );
+  });
+  const odd = lengths.findIndex((length) => length !== lengths[0]);
+  if (odd >= 0) {
+    throw new TreemootError(
+      `X's column ${show(names[odd])} has ${lengths[odd]} values, but ${show(names[0])} has ${lengths[0]}.`,
+      { code: "badShape", column: names[odd] },
+    );
+  }
+  return { names, rowCount: lengths[0], cellsOf: (name) => X[name] as ArrayLike<unknown> };
+}
