@@ -123,11 +123,11 @@ test.each([
   [[Float64Array.of(1), Float64Array.of(-Infinity)], [0, 1], /row 1, column 0 is -Infinity/],
   [matrix([1, 2, 3, 4, NaN, Infinity], 3), [0, 1], /row 1, column 2 is Infinity/],
   [{ ...matrix([1, 2, 3, 4], 2), rows: 3 }, [0, 1, 1], /4 values, which is not rows × columns/],
-  [[{ x: 1 }, { x: "2" }], [0, 1], /row 1, column "x" is "2", but that column holds number/],
-  [[["n/a"], [2]], [0, 1], /row 1, column 0 is 2.* first value is "n\/a"/],
+  [[{ x: 1 }, { x: "two" }], [0, 1], /row 1, column "x" is "two", but that column holds number/],
+  [[["one"], [2]], [0, 1], /row 1, column 0 is 2.* such as "one"/],
   [[[1], [true]], [0, 1], /row 1, column 0 is true/],
-  [[{ day: new Date(0) }], [0], /column "day" is a Date/],
-  [[[1n]], [0], /the bigint 1/],
+  [[{ day: new Date(NaN) }], [0], /column "day" is an invalid Date/],
+  [[[2n ** 53n + 1n]], [0], /the bigint 9007199254740993, but no number equals it/],
   [[[1], [2]], [0, null], /y at row 1 is null/],
   [[[1], [2]], [0, NaN], /y at row 1 is NaN/],
   [[[1], [2]], [0, "0"], /y at row 1 is "0", but labels must be of one type/],
@@ -138,12 +138,12 @@ test.each([
 });
 
 test("a category of another type is a mistake, not an unseen value", () => {
-  const model = learner.fit([["1"], ["2"]], [0, 1]);
+  const model = learner.fit([["a"], ["b"]], [0, 1]);
   expect(() => model.predict([[1]])).toThrow(/is 1, but that column holds string values/);
 });
 
 test("a regressor refuses labels, and has no probabilities", () => {
-  expect(() => decisionTreeRegressor().fit([[1]], ["1"])).toThrow(/must be a finite number/);
+  expect(() => decisionTreeRegressor().fit([[1]], ["a"])).toThrow(/must be a finite number/);
   expect(() =>
     decisionTreeRegressor()
       .fit([[1]], [1])
@@ -160,8 +160,8 @@ test.each([
 });
 
 test("a user's learner may read values that ours cannot, but rows must still be sound", () => {
-  const X = [1, 2, 3, 4].map((day) => ({ when: new Date(2020, 0, day) }));
-  const estimator = { fit: () => ({ predict: (rows) => rows.map(({ when }) => when.getDate()) }) };
+  const X = [1, 2, 3, 4].map((day) => ({ when: { day } }));
+  const estimator = { fit: () => ({ predict: (rows) => rows.map(({ when }) => when.day) }) };
   const bagging = baggingRegressor({ estimator, nEstimators: 2 });
   expect(bagging.fit(X, [1, 2, 3, 4]).predict(X)).toEqual([1, 2, 3, 4]);
   expect(() => bagging.fit([[1], [Infinity]], [1, 2])).toThrow(/row 1, column 0 is Infinity/);
@@ -180,7 +180,7 @@ describe("long rows and records", () => {
     expect(tree.predict(rows)).toEqual(["low", "high", "missing", "missing", "missing"]);
   });
 
-  test.each(["1", true, Infinity, [1]])("refuse the cell %j", (cell) => {
+  test.each(["a", true, Infinity, [1]])("refuse the cell %j", (cell) => {
     expect(() => learner.fit(X, y).predict([rowWith(cell)])).toThrow(/row 0, column 199 is/);
   });
 

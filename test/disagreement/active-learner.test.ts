@@ -173,7 +173,7 @@ describe("a failed teach changes nothing", () => {
 
   it("refuses first rows that would leave the pool unreadable", () => {
     const learner = activeLearner({ estimator: forest, pool: X });
-    expect(() => learner.teachRows([["1", "2", "3", "4"]], ["a"])).toThrow(/do not match the pool/);
+    expect(() => learner.teachRows([["w", "x", "y", "z"]], ["a"])).toThrow(/do not match the pool/);
     expect(learner.committee).toBeNull();
   });
 });
