@@ -22,7 +22,12 @@ export interface ArqueroTable {
 interface ArrowVector extends Iterable<unknown> {
   readonly length: number;
   readonly nullCount: number;
-  readonly type: { readonly typeId: number; readonly precision?: number; readonly scale?: number };
+  readonly type: {
+    readonly typeId: number;
+    readonly precision?: number;
+    readonly scale?: number;
+    readonly unit?: number;
+  };
   readonly data: readonly ArrowChunk[];
   get(row: number): unknown;
   toArray(): ArrayLike<number> | BigInt64Array;
@@ -87,6 +92,14 @@ function arrowCells(vector: ArrowVector): ArrayLike<unknown> {
         const key = Number(values[row]);
         return (known[key] ??= toCell(dictionary.get(key), dictionary));
       };
+    });
+  }
+  if (typeId === TIMESTAMP) {
+    // Whole milliseconds, cut off as in ISO text. Arrow's own doubles would round some up.
+    const perSecond = 1000n ** BigInt(type.unit as number);
+    return fromChunks(vector, ({ values }) => (row) => {
+      const scaled = (values[row] as bigint) * 1000n;
+      return new Date(Number((scaled < 0n ? scaled - perSecond + 1n : scaled) / perSecond));
     });
   }
   if (typeId === UTF8 || typeId === LARGE_UTF8) return fromChunks(vector, textReader);
