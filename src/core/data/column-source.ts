@@ -113,6 +113,13 @@ export class ColumnSource extends Source {
             const value = (table[at] = cells[rows[position]]);
             if (Math.abs(value) === Infinity) schema.encode(value, rows[position], column);
           }
+        } else if (isPlain[column] && Array.isArray(cells)) {
+          for (let position = 0; position < rows.length; position++, at += width) {
+            const row = rows[position];
+            const cell: unknown = cells.at(row);
+            if (typeof cell === "number" && Math.abs(cell) < Infinity) table[at] = cell;
+            else table[at] = schema.encode(read(cells, row), row, column);
+          }
         } else {
           for (let position = 0; position < rows.length; position++, at += width) {
             table[at] = schema.encode(read(cells, rows[position]), rows[position], column);

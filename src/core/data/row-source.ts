@@ -80,11 +80,7 @@ export class RowSource extends Source {
   }
 }
 
-/**
- * V8 has six kinds of array, and `at` is twice as fast as `read` so long as it meets few of them.
- * Whatever is joined to this array becomes one of three kinds, a copy that pays on a long row.
- */
-const HOLEY: unknown[] = /* @__PURE__ */ new Array(1).fill(0);
+/** From this length on, a row is worth a loop of its own. */
 const LONG_ROW = 24;
 
 /** The quick way for a typed or a long row. Returns false if its cells must be taken one by one. */
@@ -92,10 +88,10 @@ function copyNumbers(cells: object, table: Float64Array, start: number, width: n
   if (cells instanceof Float64Array || cells instanceof Float32Array) {
     table.set(cells, start);
   } else {
-    if (width <= LONG_ROW) return false;
-    const copy = HOLEY.concat(cells);
-    for (let column = 0, at = start | 0; column < width; at = (at + 1) | 0) {
-      const cell = copy.at(++column);
+    if (width <= LONG_ROW || !Array.isArray(cells)) return false;
+    for (let column = 0, at = start | 0; column < width; column++, at = (at + 1) | 0) {
+      // Quicker than `read`, and it too leaves the array alone.
+      const cell: unknown = cells.at(column);
       if (typeof cell === "number") table[at] = cell;
       else if (cell === null) table[at] = NaN;
       else return false;
