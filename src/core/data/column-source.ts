@@ -35,6 +35,8 @@ export class ColumnSource extends Source {
   readonly #frame: Frame;
   readonly #positions: Map<string | null, number>;
   readonly #cells: (ArrayLike<unknown> | undefined)[];
+  /** The cells of each schema's columns, which every block of rows needs. */
+  readonly #matched = new Map<Schema, ArrayLike<unknown>[]>();
 
   constructor(X: Features, frame: Frame) {
     super();
@@ -101,9 +103,13 @@ export class ColumnSource extends Source {
       );
     }
     const { width, isPlain } = schema;
-    const columns = matchColumns(this, schema).map((origin) =>
-      origin < 0 ? [] : this.#cellsAt(origin),
-    );
+    let columns = this.#matched.get(schema);
+    if (!columns) {
+      columns = matchColumns(this, schema).map((origin) =>
+        origin < 0 ? [] : this.#cellsAt(origin),
+      );
+      this.#matched.set(schema, columns);
+    }
     for (let start = 0; start < indices.length; start += TILE_ROWS) {
       const rows = indices.subarray(start, start + TILE_ROWS);
       columns.forEach((cells, column) => {
