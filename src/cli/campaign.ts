@@ -16,12 +16,12 @@ export const OWN_COLUMNS = ["index", "line", "score"];
 const MOST_LISTED_CLASSES = 40;
 
 /** The labelled rows, if there are any yet. They may be an earlier batch with its labels filled in. */
-export function readLabelled(terminal: Terminal, path: string, flags: TableFlags): Table | null {
+export async function readLabelled(terminal: Terminal, path: string, flags: TableFlags): Promise<Table | null> {
   try {
-    const { columns } = readTraining({ note: () => undefined }, path, flags);
+    const { columns } = await readTraining({ note: () => undefined }, path, flags);
     const isBatch = OWN_COLUMNS.every((name, at) => columns[at]?.name === name);
     const ignore = [...(flags.ignore ?? []), ...(isBatch ? OWN_COLUMNS : [])];
-    return readTraining(terminal, path, { ...flags, ignore });
+    return await readTraining(terminal, path, { ...flags, ignore });
   } catch (error) {
     if (error instanceof TreemootError && error.code === "noLabels") return null;
     throw error;

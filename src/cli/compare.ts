@@ -86,8 +86,8 @@ export async function compare(
     terminal.tell(
       "note: compare fits on one thread whatever --workers says, so that fit times compare.",
     );
-  const table = readTraining(terminal, path, flags);
-  const test = readTest(terminal, flags, table);
+  const table = await readTraining(terminal, path, flags);
+  const test = await readTest(terminal, flags, table);
   const lineup = choices
     .filter(({ name }, at) => choices.findIndex((other) => other.name === name) === at)
     .map((choice) => enter(choice, table, flags));

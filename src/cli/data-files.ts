@@ -1,7 +1,9 @@
 import type { Inputs, InputsWithText, Layout, ReadOptions, Table } from "../io/index.ts";
 import { checkValue } from "../core/options.ts";
-import { withFile } from "../io/file.ts";
-import { type Settings, type TableOptions, tableRules } from "../io/options.ts";
+import { nameOfFile, withFile } from "../io/file.ts";
+import type { CellGrid } from "../io/formats/grid.ts";
+import { open } from "../io/formats/open.ts";
+import { type Settings, type TableOptions, tableRules, toSettings } from "../io/options.ts";
 import { inputsOf, tableOf } from "../io/read.ts";
 import { type LabelledMatrix, pickExamples } from "./assessment.ts";
 import type { Passage } from "./document.ts";
@@ -17,41 +19,36 @@ const LEAST_JUDGED_ROWS = 20;
 const LEFT_OUT = { id: "no: an id", empty: "no: empty", ignored: "no: ignored" };
 
 /** The flags that hold for every file of a command. Those that choose columns live on in the layout. */
-function formatOf({
-  missing,
-  delimiter,
-  header,
-  skipLines,
-  decimal,
-  dateOrder,
-  letterCase,
-}: FormatFlags): FormatFlags {
-  return { missing, delimiter, header, skipLines, decimal, dateOrder, letterCase };
+function formatOf(flags: FormatFlags): FormatFlags {
+  const { encoding, sheet, delimiter, header, skipLines } = flags;
+  const { missing, decimal, dateOrder, letterCase } = flags;
+  return { encoding, sheet, delimiter, header, skipLines, missing, decimal, dateOrder, letterCase };
 }
 
-function read<Read extends Inputs>(
+async function read<Read extends Inputs>(
   terminal: Pick<Terminal, "note">,
   path: string,
   options: TableOptions,
-  convert: (content: Uint8Array, settings: Settings) => Read,
-): Read {
+  convert: (grid: CellGrid, settings: Settings) => Read,
+): Promise<Read> {
   for (const [name, rule] of Object.entries(tableRules())) {
     const value = options[name as keyof TableOptions];
     if (value !== undefined) asUsage(() => checkValue(flagOf(name), value, rule));
   }
-  const result = withFile(path, (bytes) => convert(bytes, { ...options, wording: IN_FLAGS }));
-  terminal.note(result.notes, path);
+  const settings = toSettings(options, IN_FLAGS);
+  const result = await withFile(path, async (bytes) => convert(await open(bytes, settings), settings));
+  terminal.note(result.notes, nameOfFile(path));
   return result;
 }
 
-export function readTraining(
+export async function readTraining(
   terminal: Pick<Terminal, "note">,
   path: string,
   flags: TableFlags,
-): Table {
+): Promise<Table> {
   const { target, task, categorical, ignore, keep } = flags;
   const options = { ...formatOf(flags), target, task, categorical, ignore, keep };
-  const table = read(terminal, path, options, tableOf);
+  const table = await read(terminal, path, options, tableOf);
   if (table.y.every((label) => label === table.y[0])) {
     terminal.note(
       [`Every row has the same ${JSON.stringify(table.target)}, so there is nothing to learn.`],
@@ -72,15 +69,15 @@ export function readTraining(
 }
 
 /** The rows of the file that `--test` names, but for those copied from `training`. */
-export function readTest(
+export async function readTest(
   terminal: Terminal,
   flags: FormatFlags & { readonly test?: string },
   training: Table,
-): LabelledMatrix | undefined {
+): Promise<LabelledMatrix | undefined> {
   const { test: path } = flags;
   if (path === undefined) return undefined;
   const options = { ...formatOf(flags), like: training.layout };
-  const test = read(terminal, path, options, tableOf);
+  const test = await read(terminal, path, options, tableOf);
   const unseen = unseenRows(test, training);
   if (unseen.length === test.X.rows) return test;
   const copies = formatAmount(test.X.rows - unseen.length, "row");
@@ -94,7 +91,7 @@ export function readUnlabelled(
   path: string,
   flags: FormatFlags,
   columns: Pick<ReadOptions, "like" | "ignore" | "categorical" | "keep">,
-): InputsWithText {
+): Promise<InputsWithText> {
   return read(terminal, path, { ...formatOf(flags), ...columns }, inputsOf);
 }
 
@@ -126,7 +123,7 @@ export function describeData(path: string, data: DataSummary): string {
       ? "a quantity"
       : `${formatCount(data.classCount)} ${data.classCount === 1 ? "class" : "classes"}`;
   const rows = formatAmount(data.rows, data.weighted ? "weighted row" : "row");
-  return `${path}: ${rows}, ${formatAmount(data.inputs, "input")}, target ${JSON.stringify(data.target)} (${kind}).`;
+  return `${nameOfFile(path)}: ${rows}, ${formatAmount(data.inputs, "input")}, target ${JSON.stringify(data.target)} (${kind}).`;
 }
 
 type ListedColumn = Layout["columns"][number] & Partial<Inputs["columns"][number]>;

@@ -74,6 +74,8 @@ export function addFormatFlags(command: Command): Command {
   return command
     .optionsGroup("Reading files (by default, told from each file):")
     .option("--missing <texts>", "more spellings of a missing value", list)
+    .option("--encoding <name>", "such as windows-1252 or utf-16le (default: utf-8)")
+    .option("--sheet <name>", "the sheet of a workbook (default: the first)")
     .option("--delimiter <character>", 'what separates cells, or "tab"', (text) =>
       /^(?:tab|\\t)$/.test(text) ? "\t" : text,
     )

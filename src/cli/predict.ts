@@ -30,7 +30,7 @@ export async function predict(
   if (proba && model.task === "regression") {
     throw new UsageError("--proba needs a classifier, but this model predicts a quantity.");
   }
-  const inputs = readUnlabelled(terminal, path, flags, { like: record?.layout ?? model, ignore });
+  const inputs = await readUnlabelled(terminal, path, flags, { like: record?.layout ?? model, ignore });
   const finder = new ColumnFinder(inputs.header, IN_FLAGS);
   const copied = copy.map((name) => inputs.header[asUsage(() => finder.require("copy", name))]);
   const ours = [

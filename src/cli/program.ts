@@ -15,6 +15,7 @@ import { HELP } from "./help.ts";
 import { inFlagTerms, UsageError } from "./messages.ts";
 import { ClosedPipe, printableLines, type Terminal } from "./terminal.ts";
 
+const DATA = "a CSV, TSV, .xlsx, Parquet, JSON, JSON Lines or ARFF file, or - for standard input";
 const EXIT_FAILURE = 1;
 const EXIT_USAGE = 2;
 
@@ -22,7 +23,7 @@ function declareTrain(program: Command, terminal: Terminal): void {
   const command = program
     .command("train")
     .description("fit a model, score it on rows that it never saw, and save it")
-    .argument("<data>", "a CSV, TSV or ARFF file")
+    .argument("<data>", DATA)
     .option("--out <model>", "save the model to this file")
     .option("--test <file>", "score on this file")
     .addOption(
@@ -40,7 +41,7 @@ function declarePredict(program: Command, terminal: Terminal): void {
     .command("predict")
     .description("write a saved model's prediction for each row, as CSV")
     .argument("<model>", "a file from train --out, or from serialize()")
-    .argument("<data>", "a CSV, TSV or ARFF file with the model's input columns")
+    .argument("<data>", DATA)
     .option("--proba", "add each class's probability")
     .option("--copy <columns>", "copy these columns, such as an id, to the output", list)
     .option("--ignore <columns>", "extra columns, where columns go by position", list)
@@ -56,7 +57,7 @@ function declareCompare(program: Command, terminal: Terminal): void {
   const command = program
     .command("compare")
     .description("score several ensembles under each combiner")
-    .argument("<data>", "a CSV, TSV or ARFF file")
+    .argument("<data>", DATA)
     .option("--test <file>", "score on this file")
     .addOption(
       new Option("--folds <count>", "or cross-validate with this many folds (default: 5)")
@@ -113,7 +114,7 @@ function declareInspect(program: Command, terminal: Terminal): void {
 export async function run(args: readonly string[], terminal: Terminal): Promise<number> {
   const { version } = createRequire(import.meta.url)("../../package.json");
   const program = new Command("treemoot")
-    .description("Train, compare and use ensembles of decision trees on CSV, TSV and ARFF files.")
+    .description("Train, compare and use ensembles of decision trees on tables of data.")
     .version(version)
     .addHelpText("after", HELP.program)
     .showHelpAfterError("Add --help for the flags and examples.")

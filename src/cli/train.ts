@@ -23,8 +23,8 @@ interface TrainFlags extends TableFlags, ModelFlags, RunFlags {
 export async function train(terminal: Terminal, path: string, flags: TrainFlags): Promise<void> {
   const choice = findModel("--model", flags.model);
   checkOutput("--out", flags.out, [path, flags.test]);
-  const table = readTraining(terminal, path, { task: onlyTaskOf(choice), ...flags });
-  const test = readTest(terminal, flags, table);
+  const table = await readTraining(terminal, path, { task: onlyTaskOf(choice), ...flags });
+  const test = await readTest(terminal, flags, table);
   const learner = makeLearner(choice, table, flags);
 
   const { model, seconds } = await fitModel(terminal, learner, table, flags);

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { TreemootError } from "../core/errors.ts";
-import type { Label } from "../core/data/labels.ts";
+import type { Label, Task } from "../core/data/labels.ts";
 import type { Column } from "../core/data/schema.ts";
 import type { DateOrder } from "./spelling/dates.ts";
 
@@ -35,6 +35,8 @@ export interface LayoutColumn {
 export interface Layout {
   /** Whether the columns have names. Otherwise they go by position. */
   readonly named: boolean;
+  /** Absent if the file was read with no target. */
+  readonly task?: Task;
   /** In the order of the file. */
   readonly columns: readonly LayoutColumn[];
   /** The `missing` option that training had. */

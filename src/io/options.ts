@@ -10,7 +10,7 @@ import {
   wholeNumber,
 } from "../core/options.ts";
 import type { DateOrder } from "./spelling/dates.ts";
-import type { Layout, Trained } from "./layout.ts";
+import { type Layout, toLayout, type Trained } from "./layout.ts";
 import type { DecimalMark } from "./spelling/numbers.ts";
 import type { Wording } from "./wording.ts";
 
@@ -26,7 +26,11 @@ export interface ReadOptions {
   readonly keep?: readonly (string | number)[];
   /** More spellings of a missing value, such as `"unknown"` or `"-999"`. */
   readonly missing?: readonly string[];
-  /** The character between cells. By default a comma, semicolon, tab or bar is recognised. */
+  /** How bytes become text: a name that `TextDecoder` knows, such as `"windows-1252"`. By default UTF-8. */
+  readonly encoding?: string;
+  /** The name of the workbook's sheet to read. By default the first that holds anything. */
+  readonly sheet?: string;
+  /** The character between cells. By default a comma, semicolon, tab, bar or spaces are recognised. */
   readonly delimiter?: string;
   /** Whether the table starts with column names. By default its first rows tell. */
   readonly header?: boolean;
@@ -50,7 +54,28 @@ export interface TableOptions extends ReadOptions {
 
 /** The options of one reading, and how its messages name them. */
 export interface Settings extends TableOptions {
+  /** What `like` stands for. */
+  readonly layout?: Layout;
   readonly wording: Wording;
+}
+
+/** Options that show, also to the compiler, that the target holds numbers. */
+export type RegressionOptions = TableOptions &
+  ({ readonly task: "regression" } | { readonly like: { readonly task: "regression" } });
+
+/** Takes over from training the options that hold for every later file. */
+export function toSettings(options: TableOptions, wording: Wording): Settings {
+  const layout = options.like && toLayout(options.like);
+  const missing = [...(layout?.missing ?? []), ...(options.missing ?? [])];
+  return { ...options, layout, wording, missing, letterCase: options.letterCase ?? layout?.letterCase };
+}
+
+function isEncoding(value: unknown): boolean {
+  try {
+    return typeof value === "string" && !!new TextDecoder(value);
+  } catch {
+    return false;
+  }
 }
 
 export function readRules(): Rules<ReadOptions> {
@@ -62,6 +87,8 @@ export function readRules(): Rules<ReadOptions> {
     ignore: categoricalRule(),
     keep: categoricalRule(),
     missing: listOf(satisfying("a string", (value) => typeof value === "string")),
+    encoding: satisfying('an encoding such as "windows-1252" or "utf-16le"', isEncoding),
+    sheet: satisfying("a sheet's name", (value) => typeof value === "string"),
     delimiter: satisfying("one character other than a quote or line break", isDelimiter),
     header: flag(),
     skipLines: wholeNumber(0),

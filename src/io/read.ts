@@ -1,36 +1,30 @@
 import { show, TreemootError } from "../core/errors.ts";
-import { checkOptions } from "../core/options.ts";
-import { arffGrid, isArff } from "./formats/arff.ts";
+import { checkOptions, type Rules } from "../core/options.ts";
 import { convertFresh } from "./columns/convert-fresh.ts";
 import { convertLike } from "./columns/convert-like.ts";
 import type { Converted } from "./columns/convert.ts";
-import { csvGrid } from "./formats/csv.ts";
 import { withFile } from "./file.ts";
-import { ColumnFinder, type CellGrid, type RawCell } from "./formats/grid.ts";
-import { toLayout } from "./layout.ts";
-import {
-  type ReadOptions,
-  readRules,
-  type Settings,
-  type TableOptions,
-  tableRules,
-} from "./options.ts";
-import { type InputsWithText, type Table, toInputs, toTable } from "./table.ts";
-import { type Content } from "./formats/content.ts";
+import { type CellGrid, ColumnFinder, jsonOf, type RawCell } from "./formats/grid.ts";
+import { open, openText } from "./formats/open.ts";
+import { type ReadOptions, readRules, type RegressionOptions, type Settings, type TableOptions, tableRules, toSettings } from "./options.ts";
 import { tidy } from "./spelling/text.ts";
+import { type InputsWithText, type RegressionTable, type Table, toInputs, toTable } from "./table.ts";
 import { IN_OPTIONS } from "./wording.ts";
 
 /**
- * Reads a CSV, TSV or ARFF file that has a target column. It needs Node.
+ * Reads a CSV, TSV, JSON, JSON Lines or ARFF file that has a target column. The path `"-"` is
+ * standard input. It needs Node.
  *
  * @example
  * const train = readTable("train.csv", { target: "churned" });
- * const test = readTable("test.csv", { like: train.layout });
- * randomForestClassifier().fit(train.X, train.y).predict(test.X);
+ * const model = randomForestClassifier().fit(train.X, train.y);
+ * model.predict(readTable("test.csv", { like: model }).X);
  */
+export function readTable(path: string | URL, options: RegressionOptions): RegressionTable;
+export function readTable(path: string | URL, options?: TableOptions): Table;
 export function readTable(path: string | URL, options: TableOptions = {}): Table {
-  checkOptions("readTable", options, tableRules());
-  return withFile(path, (bytes) => parseTable(bytes, options));
+  const settings = settle("readTable", options, tableRules());
+  return withFile(path, (bytes) => tableOf(openText(bytes, settings), settings));
 }
 
 /**
@@ -40,78 +34,82 @@ export function readTable(path: string | URL, options: TableOptions = {}): Table
  * model.predict(readInputs("new.csv", { like: model }).X);
  */
 export function readInputs(path: string | URL, options: ReadOptions = {}): InputsWithText {
-  checkOptions("readInputs", options, readRules());
-  return withFile(path, (bytes) => parseInputs(bytes, options));
+  const settings = settle("readInputs", options, readRules());
+  return withFile(path, (bytes) => inputsOf(openText(bytes, settings), settings));
 }
 
-/** As {@link readTable}, from a file's text or UTF-8 bytes. It also runs in a browser. */
+/** As {@link readTable}, from a file's text or bytes. It also runs in a browser. */
+export function parseTable(content: string | Uint8Array, options: RegressionOptions): RegressionTable;
+export function parseTable(content: string | Uint8Array, options?: TableOptions): Table;
 export function parseTable(content: string | Uint8Array, options: TableOptions = {}): Table {
-  return tableOf(content, {
-    ...checkOptions("parseTable", options, tableRules()),
-    wording: IN_OPTIONS,
-  });
+  const settings = settle("parseTable", options, tableRules());
+  return tableOf(openText(content, settings), settings);
 }
 
-/** As {@link readInputs}, from a file's text or UTF-8 bytes. It also runs in a browser. */
-export function parseInputs(
-  content: string | Uint8Array,
-  options: ReadOptions = {},
-): InputsWithText {
-  return inputsOf(content, {
-    ...checkOptions("parseInputs", options, readRules()),
-    wording: IN_OPTIONS,
-  });
+/** As {@link readInputs}, from a file's text or bytes. It also runs in a browser. */
+export function parseInputs(content: string | Uint8Array, options: ReadOptions = {}): InputsWithText {
+  const settings = settle("parseInputs", options, readRules());
+  return inputsOf(openText(content, settings), settings);
 }
 
-export function tableOf(content: Content, settings: Settings): Table {
-  const { converted, settled } = convert(content, settings, true);
-  return toTable(converted, settled);
+/** As {@link readTable}, and also for Parquet and .xlsx. */
+export function readTableAsync(path: string | URL, options: RegressionOptions): Promise<RegressionTable>;
+export function readTableAsync(path: string | URL, options?: TableOptions): Promise<Table>;
+export async function readTableAsync(path: string | URL, options: TableOptions = {}): Promise<Table> {
+  const settings = settle("readTableAsync", options, tableRules());
+  return withFile(path, async (bytes) => tableOf(await open(bytes, settings), settings));
 }
 
-export function inputsOf(content: Content, settings: Settings): InputsWithText {
-  const { grid, converted, settled } = convert(content, settings, false);
+/** As {@link parseTable}, and also for Parquet and .xlsx. */
+export function parseTableAsync(content: string | Uint8Array, options: RegressionOptions): Promise<RegressionTable>;
+export function parseTableAsync(content: string | Uint8Array, options?: TableOptions): Promise<Table>;
+export async function parseTableAsync(content: string | Uint8Array, options: TableOptions = {}): Promise<Table> {
+  const settings = settle("parseTableAsync", options, tableRules());
+  return tableOf(await open(content, settings), settings);
+}
+
+/** As {@link readInputs}, and also for Parquet and .xlsx. */
+export async function readInputsAsync(path: string | URL, options: ReadOptions = {}): Promise<InputsWithText> {
+  const settings = settle("readInputsAsync", options, readRules());
+  return withFile(path, async (bytes) => inputsOf(await open(bytes, settings), settings));
+}
+
+/** As {@link parseInputs}, and also for Parquet and .xlsx. */
+export async function parseInputsAsync(content: string | Uint8Array, options: ReadOptions = {}): Promise<InputsWithText> {
+  const settings = settle("parseInputsAsync", options, readRules());
+  return inputsOf(await open(content, settings), settings);
+}
+
+function settle<Options extends TableOptions>(caller: string, options: Options, rules: Rules<Options>): Settings {
+  return toSettings(checkOptions(caller, options, rules), IN_OPTIONS);
+}
+
+export function tableOf(grid: CellGrid, settings: Settings): Table {
+  return toTable(convert(grid, settings, true), settings);
+}
+
+export function inputsOf(grid: CellGrid, settings: Settings): InputsWithText {
   const finder = new ColumnFinder(grid.names, settings.wording);
   return {
-    ...toInputs(converted, settled),
+    ...toInputs(convert(grid, settings, false), settings),
     header: finder.names,
     skippedAbove: grid.skippedAbove ?? new Map(),
     cellsAt: cellReader(grid, finder),
   };
 }
 
-function convert(
-  content: Content,
-  options: Settings,
-  hasTarget: boolean,
-): { grid: CellGrid; converted: Converted; settled: Settings } {
-  if (typeof content !== "string" && !(content instanceof Uint8Array)) {
-    throw new TreemootError(`The content must be a string or a Uint8Array; got ${show(content)}.`);
-  }
-  const layout = options.like && toLayout(options.like);
-  const settled = {
-    ...options,
-    missing: [...(layout?.missing ?? []), ...(options.missing ?? [])],
-    letterCase: options.letterCase ?? layout?.letterCase,
-  };
-  const inputs = layout?.named ? layout.columns.filter(({ role }) => role === "input") : [];
-  const grid = isArff(content)
-    ? arffGrid(content)
-    : csvGrid(
-        content,
-        options,
-        inputs.map(({ name }) => name),
-      );
-  const converted = layout
-    ? convertLike(grid, layout, settled, hasTarget)
-    : convertFresh(grid, options, hasTarget);
-  if (converted.lines.length === 0)
-    throw new TreemootError("The file has column names but no rows.", { code: "noLabels" });
-  return { grid, converted, settled };
+function convert(grid: CellGrid, settings: Settings, hasTarget: boolean): Converted {
+  const converted = settings.layout
+    ? convertLike(grid, settings.layout, settings, hasTarget)
+    : convertFresh(grid, settings, hasTarget);
+  if (converted.lines.length > 0) return converted;
+  throw new TreemootError("The file has column names but no rows.", { code: "noLabels" });
 }
 
 function cellReader(grid: CellGrid, finder: ColumnFinder): InputsWithText["cellsAt"] {
   const textOf = (cell: RawCell, column: number): string => {
     if (typeof cell === "string") return grid.types ? cell : tidy(cell);
+    if (typeof cell === "object") return jsonOf(cell);
     if (Number.isNaN(cell)) return "";
     return grid.types?.[column] === "date" ? new Date(cell).toISOString() : String(cell);
   };

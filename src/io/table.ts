@@ -33,7 +33,7 @@ export interface InputsWithText extends Inputs {
   readonly header: readonly string[];
   /** For a row's line, how many rows inside the table, such as empty ones, were skipped just above it. */
   readonly skippedAbove: ReadonlyMap<number, number>;
-  /** The cells of the rows at `indices`, in all or some `columns`. Each call reads the file again. */
+  /** The cells of the rows at `indices`, in all or some `columns`. Each call goes through the rows again. */
   cellsAt(indices: readonly number[], columns?: readonly (string | number)[]): string[][];
 }
 
@@ -46,6 +46,13 @@ export interface Table extends Inputs {
   readonly target: string;
   /** The instance weights of an ARFF file that has any. */
   readonly sampleWeight?: number[];
+}
+
+/** A table whose target is known to hold numbers. */
+export interface RegressionTable extends Table {
+  readonly y: number[];
+  readonly task: "regression";
+  readonly layout: Layout & { readonly task: "regression" };
 }
 
 /** Rows are copied in blocks that stay in the cache while each column is written. */
@@ -115,10 +122,13 @@ export function toTable(converted: Converted, options: Settings): Table {
       `Left out ${counted(lines.length - rows.length, "row")} with no ${show(name)}, first on line ${line}.`,
     );
   }
+  const inputs = toInputs({ ...converted, notes }, options, rows);
+  const task = categories ? "classification" : "regression";
   return {
-    ...toInputs({ ...converted, notes }, options, rows),
+    ...inputs,
+    layout: { ...inputs.layout, task },
     y: Array.from(rows, (row) => (categories ? categories[values[row]] : values[row])),
-    task: categories ? "classification" : "regression",
+    task,
     target: name,
     sampleWeight: weights && Array.from(rows, (row) => weights[row]),
   };

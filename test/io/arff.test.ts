@@ -45,7 +45,7 @@ it.each([
   [`${header}1,a,?,NO`, /"class" is "NO", but it must be one of/],
   [`${header}1,a,'31/02/2024 00:00 +0000',no`, /must be a date/],
   [`${header}1,a,?`, /expected a value for "class"/],
-  [`${header}1,,?,no`, /expected a value for "note"/],
+  [`${header}1,{,?,no`, /expected a value for "note"/],
   [`${header}1,a,?,no,5`, /to end after 4 values/],
   [`${header}1,'a,?,no`, /never closed/],
   [`${header}{1 a, 0 2}`, /Indices must rise/],

@@ -54,7 +54,7 @@ describe("files as people save them", () => {
   it.each([
     ["", /empty/],
     ["a,b\n", /no rows/],
-    ["a b\n1 2\n", /delimiter option/],
+    ["a:b\n1:2\n", /delimiter option/],
     [`${clean}5,Oslo\n`, /Line 6 .* has 2 cells, but line 1 has 3/],
     [`${clean}5,Oslo, Norway,no\n`, /Line 6 .* has 4 cells/],
     [`${clean}5,"Oslo,no\n6,Rome,no\n`, /Line 6 has a quote/],
@@ -97,7 +97,7 @@ describe("files as people save them", () => {
 
   it("reads quoted line breaks across the pieces of a large file", () => {
     const text = `n,note,y\r\n${Array.from({ length: 30_000 }, (_, n) => `${n},"é\r\n""x"",\r\nz",a\r\n`).join("")}`;
-    const table = parseTable(new TextEncoder().encode(text));
+    const table = parseTable(new TextEncoder().encode(text), { keep: ["n"] });
     expect(table.X.categories).toEqual([null, ['é\n"x",\nz']]);
     expect(table.lines).toHaveLength(30_000);
     expect(table.lines.every((line, n) => line === 2 + 3 * n && table.X.data[2 * n] === n)).toBe(

@@ -9,6 +9,9 @@ import type { ReadOptions } from "../options.ts";
 import { counted } from "../wording.ts";
 import { fold } from "../spelling/text.ts";
 
+/** Categories in a smaller share of the rows matter too little to stop for. */
+const RARE = 0.05;
+
 export interface Coded {
   readonly values: Float64Array;
   readonly categories: readonly Label[];
@@ -42,6 +45,7 @@ export function findCategories(cells: ColumnCells, letterCase: ReadOptions["lett
       /^\p{L}{1,2}$/u.test(word.text) &&
       !/^no$/i.test(word.text) &&
       word.count > 2 &&
+      word.count + main.count > RARE * cells.numbers.length &&
       word.count > main.count / 4,
   );
   if (deliberate && !letterCase) {
@@ -60,6 +64,10 @@ export function findCategories(cells: ColumnCells, letterCase: ReadOptions["lett
     notes.push(
       `${column}: ${showList([...disguised])} is read as a category. If it means no value, list it in ${intake.wording.name("missing")}.`,
     );
+  }
+  if (!disguised.has("NA") && !intake.isLiteral && words.some(({ text }) => text === "NA")) {
+    const code = [...usual.values()].find(({ text }) => /^(?!NO$|YES$)[A-Z]{2,3}\d*$/.test(text));
+    if (code) notes.push(`${column}: "NA" is read as missing. If it is a code like ${show(code.text)}, rename it.`);
   }
   const categories = sortedLabels([...usual.values()].map(({ text }) => text));
   const positions = positionsOf<string | undefined>(categories);

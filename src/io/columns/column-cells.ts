@@ -1,5 +1,5 @@
 import { show, TreemootError } from "../../core/errors.ts";
-import { checkSize, type CellGrid, type RawCell } from "../formats/grid.ts";
+import { checkSize, jsonOf, type CellGrid, type RawCell } from "../formats/grid.ts";
 import {
   type DecimalMark,
   NumberReader,
@@ -26,6 +26,7 @@ export interface Intake {
   readonly isLiteral: boolean;
   /** The user's own spellings of "missing". */
   readonly missing: readonly string[];
+  readonly rowName: CellGrid["rowName"];
   readonly wording: Wording;
 }
 
@@ -60,10 +61,17 @@ export class ColumnCells {
   add(cell: RawCell, line: number): void {
     if (this.#length === this.#numbers.length) this.#grow();
     let value = NaN;
-    if (this.intake.mark === null) {
+    if (typeof cell === "object") {
+      throw this.error(
+        { text: jsonOf(cell), line },
+        `is not a single value. Flatten the column, or list it in ${this.intake.wording.name("ignore")}.`,
+      );
+    } else if (this.intake.mark === null) {
       if (!Number.isNaN(cell)) this.#addText(String(cell), line);
-    } else if (typeof cell === "number") value = cell;
-    else {
+    } else if (typeof cell === "number") {
+      value = cell;
+      if (value) this.reader.bare ??= { text: String(cell), line };
+    } else {
       value = this.reader.readPlain(cell, line);
       if (Number.isNaN(value)) value = this.#addText(cell, line);
     }
@@ -89,8 +97,10 @@ export class ColumnCells {
 
   /** The error for a cell of this column. `problem` goes on from the cell's text. */
   error({ text, line }: Sighting, problem: string): TreemootError {
+    const { name, rowName } = this.intake;
     return new TreemootError(
-      `Line ${line}, column ${show(this.intake.name)}: ${show(text.trim())} ${problem}`,
+      `${rowName === "row" ? "Row" : "Line"} ${line}, column ${show(name)}: ${show(text.trim())} ${problem}`,
+      { code: "wrongType", column: name },
     );
   }
 

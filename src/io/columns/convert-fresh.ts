@@ -3,12 +3,13 @@ import { findCategories } from "./categories.ts";
 import type { ColumnCells } from "./column-cells.ts";
 import { type Converted, gather, type ReadColumn } from "./convert.ts";
 import { ColumnFinder, type CellGrid } from "../formats/grid.ts";
-import { areMeasurements, guessType, isNumberId, isTextId, isWhole } from "./guess.ts";
+import { areMeasurements, guessType, isNumberId, isRowNumber, isTextId, isWhole } from "./guess.ts";
 import type { ColumnType, LeftOut } from "../layout.ts";
 import { spellsMissing } from "../spelling/missing.ts";
 import type { Settings } from "../options.ts";
 import { notationOf, toDates, toNumbers } from "./quantities.ts";
 import { countMissing } from "../table.ts";
+import { findSentinel } from "./sentinels.ts";
 import { asTarget } from "./target.ts";
 
 /** Converts a file on its own evidence: each column's type is what its cells show. */
@@ -50,6 +51,8 @@ export function convertFresh(grid: CellGrid, options: Settings, hasTarget: boole
   });
   for (const note of mixed) notes.push(note);
 
+  const idNote = (name: string): string =>
+    `Column ${show(name)} looks like an id, so it is left out. To use it, list it in ${wording.name("keep")}.`;
   const result = names.map((name): ReadColumn => ({
     name,
     role: "unused",
@@ -57,6 +60,7 @@ export function convertFresh(grid: CellGrid, options: Settings, hasTarget: boole
     values: new Float64Array(),
     leftOut: "ignored",
   }));
+  const counters: number[] = [];
   columns.forEach((cells, at) => {
     const { position } = cells.intake;
     if (position === target && types[at] === "number" && cells.numberCount === 0)
@@ -64,16 +68,14 @@ export function convertFresh(grid: CellGrid, options: Settings, hasTarget: boole
     const { remarks, ...column } = convertColumn(cells, types[at], options);
     const isChosen = kept.has(position) || categorical.has(position);
     const flaw = whyLeftOut(column, grid.hasHeader ? grid.names[position] : null, isChosen);
+    if (!flaw && !isChosen && position !== target && isRowNumber(column.values, position === 0) && column.type === "number") counters.push(position);
     const leftOut = position === target ? undefined : flaw;
     if (position === target && options.target === undefined && flaw === "id") {
       notes.push(
         `The last column, ${show(column.name)}, is the target, but looks like an id. To predict another, set ${wording.name("target")}.`,
       );
     }
-    if (leftOut === "id")
-      notes.push(
-        `Column ${show(column.name)} looks like an id, so it is left out. To use it, list it in ${wording.name("keep")}.`,
-      );
+    if (leftOut === "id") notes.push(idNote(column.name));
     else if (leftOut === "empty" && grid.names[position])
       notes.push(`Column ${show(column.name)} is empty, so it is left out.`);
     else notes.push(...remarks);
@@ -86,6 +88,13 @@ export function convertFresh(grid: CellGrid, options: Settings, hasTarget: boole
     else if (position !== target) result[position] = column;
     else result[position] = asTarget(column, { ...options, isDeclared: !!grid.types }, notes);
   });
+  // With no other input, a count of the rows is the x of a series.
+  if (result.filter(({ role }) => role === "input").length > counters.length) {
+    for (const position of counters) {
+      result[position] = { ...result[position], role: "unused", leftOut: "id" };
+      notes.push(idNote(names[position]));
+    }
+  }
   return { ...rows, columns: result, notes, named: grid.hasHeader };
 }
 
@@ -105,9 +114,18 @@ function convertColumn(
   type: ColumnType,
   options: Settings,
 ): ReadColumn & { remarks: string[] } {
-  const column = { name: cells.intake.name, role: "input" as const, type, remarks: [] };
-  if (type === "number")
-    return { ...column, values: toNumbers(cells, false), ...notationOf(cells) };
+  const { name, wording } = cells.intake;
+  const column = { name, role: "input" as const, type, remarks: [] as string[] };
+  if (type === "number") {
+    const values = toNumbers(cells, false, column.remarks);
+    const sentinel = findSentinel(values);
+    if (sentinel !== undefined) {
+      column.remarks.push(
+        `Column ${show(name)}: ${sentinel} recurs apart from the other values. If it means missing, list it in ${wording.name("missing")}.`,
+      );
+    }
+    return { ...column, values, ...notationOf(cells) };
+  }
   if (type === "date") return { ...column, ...toDates(cells, options.dateOrder) };
   const { notes: remarks, ...coded } = findCategories(cells, options.letterCase);
   return { ...column, ...coded, remarks };

@@ -62,7 +62,7 @@ export function convertLike(
       name: trained.role === "target" ? cells.intake.name : trained.name,
     };
     if (column.type === "number") {
-      const values = toNumbers(cells, true);
+      const values = toNumbers(cells, true, notes);
       checkUnit(cells, trained);
       return { ...column, values };
     }

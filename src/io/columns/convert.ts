@@ -52,6 +52,7 @@ export function gather(
       mark: holdsNumbers(type, position) ? (options.decimal ?? ".") : null,
       isLiteral: grid.types !== undefined,
       missing: options.missing ?? [],
+      rowName: grid.rowName,
       wording: options.wording,
     })),
   );

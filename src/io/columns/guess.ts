@@ -4,6 +4,7 @@ import type { ColumnCells, Word } from "./column-cells.ts";
 import { isDate } from "../spelling/dates.ts";
 import type { ColumnType } from "../layout.ts";
 import { spellsMissing } from "../spelling/missing.ts";
+import { boundIn } from "../spelling/numbers.ts";
 import { sharedUnit, unitOf } from "../spelling/units.ts";
 
 const FEW_WORDS = 3;
@@ -45,7 +46,8 @@ export function guessType(cells: ColumnCells): ColumnType {
   if (dateShare >= 0.5 && dateShare * wordCount > numberCount) return "date";
   if (words.length <= FEW_WORDS && countDistinct(numbers, FEW_NUMBERS) > FEW_NUMBERS)
     return "number";
-  if (numberCount < wordCount) return "category";
+  // A few counts and their open end, as in 0, 1, 2 and 3+, are levels.
+  if (numberCount < wordCount || words.every(({ text }) => boundIn(text)) && countDistinct(numbers, FEW_NUMBERS) <= FEW_NUMBERS) return "category";
   return wordCount <= Math.max(2, numberCount / 10) || !isWhole(numbers) ? "number" : "category";
 }
 
@@ -59,7 +61,7 @@ export function guessUnit({ words, reader }: ColumnCells): string | undefined {
 /** `name` is as in the file: "" for the row numbers that pandas and R write. */
 function isIdName(name: string): boolean {
   return (
-    /^(?:|#|index|row ?(?:no|number)?|unnamed: 0)$|(?:^|[\W_])(?:id|uuid|guid)$/i.test(name) ||
+    /^(?:|#|index|row[ _.]?(?:no|number|id|names?)?|unnamed: 0|\.{3}1|__index_level_\d__)$|(?:^|[\W_])(?:id|uuid|guid)$/i.test(name) ||
     /[a-z]I[dD]$/.test(name)
   );
 }
@@ -80,6 +82,22 @@ export function isNumberId(
   if (name === null || filledCount < 3 || !isWhole(values)) return false;
   if (isIdName(name)) return countDistinct(values, filledCount) === filledCount;
   return COUNTER_NAME.test(name) && values.every((value, row) => value === values[0] + row);
+}
+
+/**
+ * Whether a column counts the rows from 0 or 1, whatever it is called. The first column may skip
+ * some, as it does once rows have been deleted.
+ */
+export function isRowNumber(values: Float64Array, isFirst: boolean): boolean {
+  const { length } = values;
+  const slack = isFirst ? length / 4 : 0;
+  return (
+    length >= LEAST_ID_ROWS &&
+    values[0] >= 0 &&
+    values[0] <= 1 + slack / 10 &&
+    values[length - 1] - values[0] < length + slack &&
+    values.every((value, row) => Number.isInteger(value) && (row === 0 || value > values[row - 1]))
+  );
 }
 
 /** Whether a column's many categories are amounts in several units, which are not read as numbers. */

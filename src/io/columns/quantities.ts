@@ -4,10 +4,10 @@ import type { ColumnCells, Word } from "./column-cells.ts";
 import { type DateOrder, firstYearOf, readWrittenDate } from "../spelling/dates.ts";
 import type { LayoutColumn } from "../layout.ts";
 import { spellsMissing } from "../spelling/missing.ts";
-import type { DecimalMark, Sighting } from "../spelling/numbers.ts";
+import { boundIn, type DecimalMark, type Sighting } from "../spelling/numbers.ts";
 
-function cite({ text, line }: Sighting): string {
-  return `${show(text.trim())} on line ${line}`;
+function cite({ intake }: ColumnCells, { text, line }: Sighting): string {
+  return `${show(text.trim())} on ${intake.rowName ?? "line"} ${line}`;
 }
 
 /** The decimal mark of the file as a whole, if its number columns agree on one. */
@@ -39,7 +39,7 @@ export function settleMark(
   if (needsPoint && needsComma) {
     throw cells.error(
       needsComma,
-      `has a decimal comma, but ${cite(needsPoint)} has a decimal point. Use one of them.`,
+      `has a decimal comma, but ${cite(cells, needsPoint)} has a decimal point. Use one of them.`,
     );
   }
   const mark = given ?? (needsPoint && ".") ?? (needsComma && ",") ?? common;
@@ -64,14 +64,24 @@ function strayError(cells: ColumnCells, stray: Word, kind: string, isTypeFixed: 
 }
 
 /** `isTypeFixed` says that the type comes from training, not from this file. */
-export function toNumbers(cells: ColumnCells, isTypeFixed: boolean): Float64Array {
-  const stray = cells.words.find(({ text }) => !spellsMissing(text));
-  if (stray) throw strayError(cells, stray, "number", isTypeFixed);
+export function toNumbers(cells: ColumnCells, isTypeFixed: boolean, notes: string[]): Float64Array {
+  const bounds = cells.words.map((word) => {
+    if (spellsMissing(word.text)) return NaN;
+    const bound = cells.reader.readWritten(boundIn(word.text) ?? "", word.line);
+    if (Number.isNaN(bound)) throw strayError(cells, word, "number", isTypeFixed);
+    return bound;
+  });
+  const open = bounds.findIndex((bound) => !Number.isNaN(bound));
+  if (open >= 0) {
+    notes.push(
+      `Column ${show(cells.intake.name)}: open-ended values are read as their bounds, such as ${cite(cells, cells.words[open])} as ${bounds[open]}.`,
+    );
+  }
   const { units, bare } = cells.reader;
   const [first, second = units.has("%") ? bare : undefined] = units.values();
   if (second)
-    throw cells.error(second, `is in another unit than ${cite(first)}. Use one unit in a column.`);
-  return cells.numbers;
+    throw cells.error(second, `is in another unit than ${cite(cells, first)}. Use one unit in a column.`);
+  return cells.resolve(bounds);
 }
 
 /** How a number column is written, to hold later files against. */
@@ -126,7 +136,7 @@ export function toDates(
   if (shown.dayFirst && shown.monthFirst) {
     throw cells.error(
       shown.monthFirst,
-      `has the month first, but ${cite(shown.dayFirst)} has the day first.`,
+      `has the month first, but ${cite(cells, shown.dayFirst)} has the day first.`,
     );
   }
   const dateOrder =

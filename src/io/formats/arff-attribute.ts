@@ -31,11 +31,11 @@ export function readAttribute(tokens: Tokens): Attribute {
   const type = tokens.word("the attribute's type");
   if (/^(?:numeric|real|integer)$/i.test(type)) {
     // Older files give a range, as in "real [0, 1]", which Weka passes over too.
-    if (tokens.peek() !== "[") tokens.expect("");
+    if (!/[[(]/.test(tokens.peek())) readEnd(tokens);
     return { name, type: "number", zero: 0, allowed: "a finite number", read: readDecimal };
   }
   if (/^string$/i.test(type)) {
-    tokens.expect("");
+    readEnd(tokens);
     return { name, type: "category", zero: NaN, allowed: "text", read: (text) => text };
   }
   if (/^date$/i.test(type)) return { name, ...readDateFormat(tokens) };
@@ -47,21 +47,30 @@ export function readAttribute(tokens: Tokens): Attribute {
   );
 }
 
+/** A declaration may end in the attribute's weight, as in {2.5}, for which trees have no use. */
+function readEnd(tokens: Tokens): void {
+  if (tokens.take("{")) {
+    const weight = tokens.word("the attribute's weight");
+    if (Number.isNaN(readDecimal(weight))) throw tokens.error(`${show(weight)} is not a weight.`);
+    tokens.expect("}");
+  }
+  tokens.expect("");
+}
+
 function readNominal(tokens: Tokens): Omit<Attribute, "name"> {
   const values = new Set<string>();
   while (!tokens.take("}")) {
     values.add(tokens.word('a value or "}"'));
-    tokens.take(",");
   }
-  tokens.expect("");
+  readEnd(tokens);
   const [zero = NaN] = values;
   const allowed = `one of ${showList([...values])}`;
   return { type: "category", zero, allowed, read: (text) => (values.has(text) ? text : NaN) };
 }
 
 function readDateFormat(tokens: Tokens): Omit<Attribute, "name"> {
-  const format = tokens.peek() ? tokens.word("a date format") : ISO_FORMAT;
-  tokens.expect("");
+  const format = "{".includes(tokens.peek()) ? ISO_FORMAT : tokens.word("a date format");
+  readEnd(tokens);
   const read = dateParser(format);
   if (read) return { type: "date", zero: 0, allowed: `a date of the form ${show(format)}`, read };
   throw tokens.error(

@@ -1,7 +1,8 @@
 import { show, TreemootError } from "../../core/errors.ts";
 
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t" };
-const GAP = /[\0- \u00A0]*/y;
+/** To Weka a comma is a space like any other. */
+const GAP = /[\0- ,\u00A0]*/y;
 const WORD = /[^\0- ,{}%]+/y;
 
 /** Reads the words, quoted strings and braces of one ARFF line, from left to right. */
@@ -19,7 +20,8 @@ export class Tokens {
 
   /** The next character; "" at the end of the line or at a comment. */
   peek(): string {
-    if (!(this.#text[this.#at] > " " && this.#text[this.#at] <= "~")) this.#skip(GAP);
+    if (this.#text[this.#at] === ",") this.#at++;
+    if (!(this.#text[this.#at] > "," && this.#text[this.#at] <= "~")) this.#skip(GAP);
     const next = this.#text.charAt(this.#at);
     return next === "%" ? "" : next;
   }

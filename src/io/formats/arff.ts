@@ -3,23 +3,23 @@ import { show, TreemootError } from "../../core/errors.ts";
 import { type Attribute, readAttribute, readDecimal } from "./arff-attribute.ts";
 import { Tokens } from "./arff-tokens.ts";
 import { checkSize, type CellGrid, type RawCell } from "./grid.ts";
-import { type Content, linesOf } from "./content.ts";
+import { type Pieces, linesOf } from "./content.ts";
 import { counted } from "../wording.ts";
 
 /** Whether the first line that is no comment is an ARFF declaration. */
-export function isArff(content: Content): boolean {
-  for (const [, text] of linesOf(content)) {
+export function isArff(pieces: Pieces): boolean {
+  for (const [, text] of linesOf(pieces)) {
     if (!/^\s*(?:%|$)/.test(text)) return /^\s*@(?:relation|attribute)(?:\s|$)/i.test(text);
   }
   return false;
 }
 
 /** The table in an ARFF file. */
-export function arffGrid(content: Content): CellGrid {
-  const { attributes, dataLine } = readHeader(content);
+export function arffGrid(pieces: Pieces): CellGrid {
+  const { attributes, dataLine } = readHeader(pieces);
   // Sparse rows let a small file stand for a huge table, so its size is checked before it is built.
   let rowCount = 0;
-  for (const tokens of statementsOf(content, dataLine)) rowCount += tokens.peek() === "{" ? 1 : 0;
+  for (const tokens of statementsOf(pieces, dataLine)) rowCount += tokens.peek() === "{" ? 1 : 0;
   checkSize(rowCount, attributes.length);
   const zeros = attributes.map(({ zero }) => zero);
   return {
@@ -27,7 +27,7 @@ export function arffGrid(content: Content): CellGrid {
     types: attributes.map(({ type }) => type),
     hasHeader: true,
     scan(visit) {
-      for (const tokens of statementsOf(content, dataLine)) {
+      for (const tokens of statementsOf(pieces, dataLine)) {
         const cells = tokens.take("{")
           ? readSparse(tokens, attributes, zeros.slice())
           : readDense(tokens, attributes);
@@ -39,17 +39,17 @@ export function arffGrid(content: Content): CellGrid {
 }
 
 /** The lines after `afterLine` that hold more than a comment. */
-function* statementsOf(content: Content, afterLine: number): Generator<Tokens> {
-  for (const [line, text] of linesOf(content)) {
+function* statementsOf(pieces: Pieces, afterLine: number): Generator<Tokens> {
+  for (const [line, text] of linesOf(pieces)) {
     const tokens = new Tokens(line, text);
     if (line > afterLine && tokens.peek()) yield tokens;
   }
 }
 
-function readHeader(content: Content): { attributes: Attribute[]; dataLine: number } {
+function readHeader(pieces: Pieces): { attributes: Attribute[]; dataLine: number } {
   const attributes: Attribute[] = [];
   const expected = "@relation, @attribute or @data";
-  for (const tokens of statementsOf(content, 0)) {
+  for (const tokens of statementsOf(pieces, 0)) {
     const keyword = tokens.word(expected);
     if (/^@attribute$/i.test(keyword)) attributes.push(readAttribute(tokens));
     else if (/^@data$/i.test(keyword)) {
@@ -64,7 +64,7 @@ function readHeader(content: Content): { attributes: Attribute[]; dataLine: numb
 }
 
 function readCell(tokens: Tokens, attribute: Attribute): RawCell {
-  if ("{},".includes(tokens.peek())) {
+  if ("{}".includes(tokens.peek())) {
     throw tokens.unexpected(`a value for ${show(attribute.name)} ("?" if it is missing)`);
   }
   const text = tokens.word("a value");
@@ -78,16 +78,11 @@ function readCell(tokens: Tokens, attribute: Attribute): RawCell {
 }
 
 function readDense(tokens: Tokens, attributes: readonly Attribute[]): RawCell[] {
-  const cells: RawCell[] = [];
-  for (const attribute of attributes) {
-    if (cells.length > 0) tokens.take(",");
-    cells.push(readCell(tokens, attribute));
-  }
-  return cells;
+  return attributes.map((attribute) => readCell(tokens, attribute));
 }
 
 function readSparse(tokens: Tokens, attributes: readonly Attribute[], cells: RawCell[]): RawCell[] {
-  for (let least = 0; !tokens.take("}"); tokens.take(",")) {
+  for (let least = 0; !tokens.take("}"); ) {
     const text = tokens.word('an index or "}"');
     const index = /^\d+$/.test(text) ? Number(text) : -1;
     if (index < least || index >= attributes.length) {
@@ -102,7 +97,6 @@ function readSparse(tokens: Tokens, attributes: readonly Attribute[], cells: Raw
 }
 
 function readWeight(tokens: Tokens, width: number): number {
-  tokens.take(",");
   if (!tokens.peek()) return 1;
   if (!tokens.take("{")) throw tokens.unexpected(`the row to end after ${counted(width, "value")}`);
   const text = tokens.word("a weight");

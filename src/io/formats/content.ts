@@ -1,52 +1,68 @@
 import { TreemootError } from "../../core/errors.ts";
+import type { Settings } from "../options.ts";
 
-/** A file's text, or its UTF-8 bytes. */
+/** A file's text, or its bytes. */
 export type Content = string | Uint8Array;
+
+/**
+ * A file's text in pieces of whole lines, with "\n" for every kind of line end. A large file thus
+ * never has to fit in one string, nor on the heap. It can be gone through again.
+ */
+export type Pieces = Iterable<string>;
 
 const PIECE_SIZE = 2 ** 18;
 /** The most characters in one row, including the line breaks inside its quotes. */
 export const LONGEST_ROW = 2 ** 25;
-const LINE_FEED = 10;
-const RETURN = 13;
 
-/**
- * The text in pieces of whole lines, with "\n" for every kind of line end. A large file thus never
- * has to fit in one string, nor on the heap.
- */
-export function* piecesOf(content: Content): Generator<string> {
-  const codeAt = (at: number): number =>
-    typeof content === "string" ? content.charCodeAt(at) : content[at];
-  const endsLine = (at: number): boolean =>
-    codeAt(at) === LINE_FEED || (codeAt(at) === RETURN && codeAt(at + 1) !== LINE_FEED);
-  for (let start = 0, end; start < content.length; start = end) {
-    end = Math.min(start + PIECE_SIZE, content.length);
-    while (end < content.length && !endsLine(end - 1)) {
-      if (++end - start > LONGEST_ROW) {
-        throw new TreemootError(`A line is longer than the limit of ${LONGEST_ROW} characters.`);
+export function piecesOf(content: Content, settings: Settings): Pieces {
+  return {
+    *[Symbol.iterator]() {
+      const plain = (text: string): string => text.replaceAll("\uFEFF", "").replace(/\r\n?/g, "\n");
+      let unfinished = "";
+      for (const chunk of chunksOf(content, settings)) {
+        // A return at the very end may be half of a line end.
+        const end = Math.max(chunk.lastIndexOf("\n"), chunk.slice(0, -1).lastIndexOf("\r")) + 1;
+        if (end > 0) yield plain(unfinished + chunk.slice(0, end));
+        unfinished = end > 0 ? chunk.slice(end) : unfinished + chunk;
+        if (unfinished.length <= LONGEST_ROW) continue;
+        throw new TreemootError(`A line is longer than the limit of ${LONGEST_ROW} characters.`, {
+          code: "tooLarge",
+        });
       }
-    }
-    const text =
-      typeof content === "string"
-        ? content.slice(start, end)
-        : decode(content.subarray(start, end));
-    yield text.replaceAll("\uFEFF", "").replace(/\r\n?/g, "\n");
-  }
+      if (unfinished) yield plain(unfinished);
+    },
+  };
 }
 
-function decode(bytes: Uint8Array): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw new TreemootError(
-      'The file is not UTF-8 text. Save it with that encoding; in a spreadsheet, as "CSV UTF-8".',
-    );
+/** The text, cut anywhere. */
+export function* chunksOf(
+  content: Content,
+  { encoding = "utf-8", wording }: Settings,
+): Generator<string> {
+  const decoder = new TextDecoder(encoding, { fatal: true });
+  const decode = (bytes?: Uint8Array): string => {
+    try {
+      return decoder.decode(bytes, { stream: bytes !== undefined });
+    } catch {
+      throw new TreemootError(
+        `The file is not ${decoder.encoding.toUpperCase()} text. Set ${wording.name("encoding")} to its own: ` +
+          `"windows-1252" for Latin-1 and Western Windows, or "utf-16le" for Excel's Unicode text.`,
+        { option: "encoding" },
+      );
+    }
+  };
+  for (let start = 0; start < content.length; start += PIECE_SIZE) {
+    yield typeof content === "string"
+      ? content.slice(start, start + PIECE_SIZE)
+      : decode(content.subarray(start, start + PIECE_SIZE));
   }
+  yield decode();
 }
 
 /** Each line's number and text. */
-export function* linesOf(content: Content): Generator<[number, string]> {
+export function* linesOf(pieces: Pieces): Generator<[number, string]> {
   let line = 0;
-  for (const piece of piecesOf(content)) {
+  for (const piece of pieces) {
     const texts = piece.split("\n");
     if (piece.endsWith("\n")) texts.pop();
     for (const text of texts) yield [++line, text];

@@ -4,6 +4,7 @@ import { isDate } from "../spelling/dates.ts";
 import { spellsMissing } from "../spelling/missing.ts";
 import { readWrittenNumber } from "../spelling/numbers.ts";
 import { tidy } from "../spelling/text.ts";
+import type { Settings } from "../options.ts";
 import type { Wording } from "../wording.ts";
 
 function isNumber(text: string): boolean {
@@ -41,14 +42,62 @@ export function startsWithData([first, ...rest]: CsvRecord[], wording: Wording):
     if (values.includes(cell)) familiarCount++;
   }
   if (quantities.length === 0) return familiarCount > wordCount / 2;
+  const countsFromZero = quantities.every((value, at) => value === at);
+  const isAboveIndex = cells[0] === "" && below.every((record) => record.cells[0] !== "");
+  if (countsFromZero && isAboveIndex && below.length > 0) return false;
   if (familiarCount > 0 || below.length === 0) return true;
 
   // Numbers that name columns count from 0, as pandas writes them, or rise, as years do.
-  if (quantities.length > 2 && quantities.every((value, at) => value === at)) return false;
+  if (quantities.length > 2 && countsFromZero) return false;
   const isRising = quantities.every((value, at) => at === 0 || value > quantities[at - 1]);
   if (wordCount === 0 || !isRising) return true;
   throw new TreemootError(
     `Line ${first.line} (${show(cells.join(", "))}) could be column names or data. ` +
       `Set ${wording.switched("header", true)} or ${wording.switched("header", false)}.`,
+  );
+}
+
+/** Whether the first record names every column but the first, which names the rows. */
+export function namesRowsBelow([first, ...rest]: CsvRecord[], length: number): boolean {
+  const rowNames = rest.map(({ cells }) => tidy(cells[0]));
+  return (
+    first.cells.length === length - 1 &&
+    length > 2 &&
+    rest.length > 1 &&
+    first.cells.every((cell) => tidy(cell) !== "" && !isQuantity(cell)) &&
+    !/^(?:id|name)$/i.test(first.cells[0]) &&
+    rest.every(({ cells }) => cells.length === length) &&
+    rest.some(({ cells }) => tidy(cells[length - 1]) !== "") &&
+    new Set(rowNames).size === rest.length &&
+    // Whole numbers in any order could be the halves of 12,5 with no quotes around it.
+    rowNames.every((name, at) => !isNumber(name) || (/^\d+$/.test(name) && (at === 0 || +name > +rowNames[at - 1]))) &&
+    // So could the header itself be a title above the true one.
+    !isSecondHeader(rest[0], rest.slice(1), [])
+  );
+}
+
+/** Whether `record` has a word in each column where the rows `below` hold numbers or dates. */
+function isSecondHeader(record: CsvRecord, below: CsvRecord[], missing: readonly string[]): boolean {
+  const isValue = (text: string): boolean => !spellsMissing(text) && !missing.includes(text);
+  let wordCount = 0;
+  for (const [column, cell] of record.cells.map(tidy).entries()) {
+    if (!isValue(cell)) continue;
+    const values = below.map(({ cells }) => tidy(cells[column] ?? "")).filter(isValue);
+    if (isQuantity(cell) || values.includes(cell)) return false;
+    if (values.length > 0 && values.every(isQuantity)) wordCount++;
+  }
+  return wordCount > (record.cells.length > 2 ? 1 : 0) && below.length > 1;
+}
+
+export function checkOneHeader(
+  [first, second, ...below]: CsvRecord[],
+  { missing = [], wording }: Settings,
+): void {
+  const isRepeat = ({ cells }: CsvRecord): boolean => cells.join() === first.cells.join();
+  if (!second || isRepeat(second) || second.cells.length < 2 || !isSecondHeader(second, below, missing)) return;
+  throw new TreemootError(
+    `Line ${second.line} (${show(second.cells.join(", "))}) looks like a second header. If it holds the ` +
+      `columns' names, set ${wording.name("skipLines")} to ${second.line - 1}. If it holds units or remarks, remove it.`,
+    { option: "skipLines" },
   );
 }

@@ -1,6 +1,6 @@
 import Papa from "papaparse";
 import { TreemootError } from "../../core/errors.ts";
-import { type Content, LONGEST_ROW, piecesOf } from "./content.ts";
+import { type Pieces, LONGEST_ROW } from "./content.ts";
 
 /** One row of a CSV file, and the line on which it starts. */
 export interface CsvRecord {
@@ -12,13 +12,23 @@ export interface CsvRecord {
   readonly emptyBefore: number;
 }
 
+/** The delimiter of aligned columns: any run of spaces and tabs. */
+export const BLANKS = "  ";
+
+/** Leaves one space between cells, and none around a line. */
+function squeeze(text: string): string {
+  return text
+    .replace(/"[^"\n]*"|[ \t]+/g, (found) => (found[0] === '"' ? found : " "))
+    .replace(/^ | $/gm, "");
+}
+
 export function isBlank(cell: string): boolean {
   return cell.trim() === "";
 }
 
 /** Visits the records that hold anything, from `firstLine` on, until `visit` returns false. */
 export function scanRecords(
-  content: Content,
+  pieces: Pieces,
   delimiter: string,
   firstLine: number,
   visit: (record: CsvRecord) => boolean,
@@ -30,7 +40,7 @@ export function scanRecords(
   const parse = (text: string, isLast: boolean): string => {
     let start = 0;
     Papa.parse<string[]>(text, {
-      delimiter,
+      delimiter: delimiter[0],
       newline: "\n",
       step({ data: cells, errors, meta }, parser) {
         if (!isLast && errors[0]?.code === "MissingQuotes") return;
@@ -48,12 +58,13 @@ export function scanRecords(
   };
 
   let unfinished = "";
-  for (const piece of piecesOf(content)) {
+  for (const piece of pieces) {
     let start = 0;
     for (; line < firstLine && start < piece.length; line++) {
       start = piece.indexOf("\n", start) + 1 || piece.length;
     }
-    unfinished = parse(unfinished + piece.slice(start), unfinished.length > LONGEST_ROW);
+    const text = delimiter === BLANKS ? squeeze(piece.slice(start)) : piece.slice(start);
+    unfinished = parse(unfinished + text, unfinished.length > LONGEST_ROW);
     if (!isWanted) return;
   }
   parse(unfinished, true);

@@ -1,10 +1,10 @@
 // Works out from a file's first rows what separates its cells and where its table starts.
 import { TreemootError } from "../../core/errors.ts";
-import { startsWithData } from "./csv-header.ts";
-import { checkQuotes, type CsvRecord, isBlank, scanRecords } from "./csv-records.ts";
+import { checkOneHeader, isQuantity, namesRowsBelow, startsWithData } from "./csv-header.ts";
+import { BLANKS, checkQuotes, type CsvRecord, isBlank, scanRecords } from "./csv-records.ts";
 import { checkSize } from "./grid.ts";
 import type { Settings } from "../options.ts";
-import { type Content, piecesOf } from "./content.ts";
+import { type Pieces } from "./content.ts";
 import { counted, type Wording } from "../wording.ts";
 import { fold, tidy } from "../spelling/text.ts";
 
@@ -13,6 +13,8 @@ export interface CsvShape {
   /** The header, or without one the first data row. */
   readonly first: CsvRecord;
   readonly hasHeader: boolean;
+  /** Whether the header was one cell short, as R writes it above row names. */
+  readonly hasRowNames: boolean;
   /** The number of columns, without empty ones at the end. */
   readonly width: number;
   readonly titles: readonly CsvRecord[];
@@ -24,27 +26,24 @@ const SAMPLE_ROWS = 300;
 const SAMPLE_CELLS = 50_000;
 const MOST_TITLES = 50;
 
-/** `expected` holds the names that the header should have, where they are known. */
-export function findShape(
-  content: Content,
-  options: Settings,
-  expected: readonly string[],
-): CsvShape {
-  const { wording } = options;
-  const [opening = ""] = piecesOf(content);
+export function findShape(pieces: Pieces, options: Settings): CsvShape {
+  const { wording, layout } = options;
+  const [opening = ""] = pieces;
   const declared = /^"?sep=(.)"?[,;\t]*\n/i.exec(opening)?.[1];
   const given = options.delimiter ?? declared;
   const firstLine = Math.max(options.skipLines ?? 0, declared ? 1 : 0) + 1;
   const candidates = given
     ? [given]
     : DELIMITERS.filter((each) => each === "," || opening.includes(each));
-  const samples = candidates.map((delimiter) => openingOf(content, delimiter, firstLine));
-  const { delimiter, records, length } = samples.reduce((best, each) =>
+  const samples = candidates.map((delimiter) => openingOf(pieces, delimiter, firstLine));
+  const delimited = samples.reduce((best, each) =>
     each.agreement > best.agreement ||
     (each.agreement === best.agreement && best.length < 2 && each.delimiter === ",")
       ? each
       : best,
   );
+  const spaced = (given ?? " ") === " " && openingOf(pieces, BLANKS, firstLine);
+  const { delimiter, records, length } = spaced && isAligned(spaced, delimited) ? spaced : delimited;
   if (records.length === 0) {
     throw new TreemootError(
       options.skipLines
@@ -54,7 +53,10 @@ export function findShape(
   }
   checkSize(1, length);
 
-  const names = new Set(expected.map(fold));
+  const hasRowNames = options.header !== false && namesRowsBelow(records, length);
+  if (hasRowNames) records[0] = { ...records[0], cells: ["", ...records[0].cells] };
+  const expected = layout?.named ? layout.columns.filter(({ role }) => role === "input") : [];
+  const names = new Set(expected.map(({ name }) => fold(name)));
   const namesMost = ({ cells }: CsvRecord): boolean =>
     new Set(cells.map((cell) => fold(tidy(cell))).filter((cell) => names.has(cell))).size >
     names.size / 2;
@@ -76,6 +78,7 @@ export function findShape(
     );
 
   const first = records[start];
+  if (hasHeader && !options.categorical) checkOneHeader(records.slice(start), options);
   const used = records
     .slice(start)
     .map(({ cells }) => cells.findLastIndex((cell) => !isBlank(cell)) + 1);
@@ -85,6 +88,7 @@ export function findShape(
     delimiter,
     first,
     hasHeader,
+    hasRowNames,
     width: endsEmpty ? width - 1 : width,
     titles: records.slice(0, start),
   };
@@ -99,11 +103,11 @@ interface Opening {
   readonly agreement: number;
 }
 
-function openingOf(content: Content, delimiter: string, firstLine: number): Opening {
+function openingOf(pieces: Pieces, delimiter: string, firstLine: number): Opening {
   const records: CsvRecord[] = [];
   const counts = new Map<number, number>();
   let cellCount = 0;
-  scanRecords(content, delimiter, firstLine, (record) => {
+  scanRecords(pieces, delimiter, firstLine, (record) => {
     const { length } = record.cells;
     records.push(record);
     if (length > 1) counts.set(length, (counts.get(length) ?? 0) + 1);
@@ -115,6 +119,20 @@ function openingOf(content: Content, delimiter: string, firstLine: number): Open
     [1, 0],
   );
   return { delimiter, records, length, agreement: count / (records.length || 1) };
+}
+
+/** Whether runs of blanks part the cells. Text holds spaces too, so it takes more than agreement. */
+function isAligned(spaced: Opening, delimited: Opening): boolean {
+  const inMost = ({ records }: Opening, test: (cells: readonly string[]) => boolean): boolean =>
+    records.filter(({ cells }) => test(cells)).length >= records.length / 2;
+  if (spaced.agreement < Math.max(delimited.agreement, 0.5)) return false;
+  if (delimited.delimiter === " ") return inMost(delimited, (cells) => cells.includes(""));
+  if (delimited.agreement >= 0.5)
+    return delimited.delimiter === "\t" && inMost(delimited, ([cell]) => /\d {2,}-?\d/.test(cell));
+  // A file of one column may hold 12 kg, New York or 31 Jan 2024, under a name of fewer words.
+  if (spaced.records[0].cells.length === 1 && spaced.length < 4) return false;
+  if (inMost(delimited, ([cell]) => isQuantity(cell))) return false;
+  return spaced.length > 2 || inMost(spaced, (cells) => cells.some(isQuantity));
 }
 
 function filledCount({ cells }: CsvRecord): number {

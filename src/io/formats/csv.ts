@@ -4,23 +4,19 @@ import { checkQuotes, type CsvRecord, isBlank, scanRecords } from "./csv-records
 import { type CsvShape, findShape } from "./csv-shape.ts";
 import type { CellGrid, RowVisitor } from "./grid.ts";
 import type { Settings } from "../options.ts";
-import { type Content } from "./content.ts";
+import { type Pieces } from "./content.ts";
 import { counted } from "../wording.ts";
 import { tidy } from "../spelling/text.ts";
 import { findLabel, findTotals, type RowScan } from "./totals.ts";
 
-/** The table in a CSV or TSV file. `expected` holds its columns' names, where they are known. */
-export function csvGrid(
-  content: Content,
-  options: Settings,
-  expected: readonly string[],
-): CellGrid {
-  const shape = findShape(content, options, expected);
+/** The table in a CSV or TSV file. */
+export function csvGrid(pieces: Pieces, options: Settings): CellGrid {
+  const shape = findShape(pieces, options);
   const { delimiter, first, hasHeader, width } = shape;
   const names = first.cells.slice(0, width).map((cell) => (hasHeader ? tidy(cell) : ""));
   const skippedAbove = new Map<number, number>();
   const everyRow: RowScan = (visit) =>
-    scanRecords(content, delimiter, first.line, (record) => {
+    scanRecords(pieces, delimiter, first.line, (record) => {
       if (!hasHeader || !repeats(record, first)) visit(record.cells, record.line);
       return true;
     });
@@ -28,12 +24,12 @@ export function csvGrid(
   const isTotal = ({ cells, line }: CsvRecord): boolean =>
     width > 1 && findLabel(cells) >= 0 && (totals ??= findTotals(everyRow, width)).has(line);
   const scan = (visit: RowVisitor): string[] =>
-    scanRows(content, shape, visit, skippedAbove, isTotal);
+    scanRows(pieces, shape, visit, skippedAbove, isTotal);
   return { names, hasHeader, delimiter, skippedAbove, scan };
 }
 
 function scanRows(
-  content: Content,
+  pieces: Pieces,
   shape: CsvShape,
   visit: RowVisitor,
   skippedAbove: Map<number, number>,
@@ -47,6 +43,8 @@ function scanRows(
       `Skipped ${counted(titles.length, "row")} above the table, starting with ${show(title)}.`,
     );
   }
+  if (shape.hasRowNames)
+    notes.push(`Line ${first.line} is one name short, so the first column is read as row names.`);
   if (!hasHeader) notes.push(`Line ${first.line} is read as data, so the columns have no names.`);
   else if (first.cells.every(isQuantity)) notes.push(`Line ${first.line} is read as column names.`);
 
@@ -56,7 +54,7 @@ function scanRows(
   let emptyCount = 0;
   // The rows since the last data row or, at first, since the header.
   let skipped = hasHeader ? -1 : 0;
-  scanRecords(content, delimiter, first.line, (record) => {
+  scanRecords(pieces, delimiter, first.line, (record) => {
     checkQuotes(record);
     const { line, emptyBefore } = record;
     if (shape.width > 1) skipped += emptyBefore;
@@ -109,10 +107,10 @@ function checkLength({ cells, line }: CsvRecord, { width, first, delimiter }: Cs
   if (cells.length === width || (cells.length > width && cells.slice(width).every(isBlank))) return;
   const advice =
     cells.length > width
-      ? `Put quotes around a cell that holds ${show(delimiter)}.`
+      ? `Put quotes around a cell that holds ${show(delimiter[0])}.`
       : "Give a missing value an empty cell, and remove any line that is not data.";
   throw new TreemootError(
-    `Line ${line} (${show(cells.join(delimiter))}) has ${counted(cells.length, "cell")}, ` +
+    `Line ${line} (${show(cells.join(delimiter[0]))}) has ${counted(cells.length, "cell")}, ` +
       `but line ${first.line} has ${width}. ${advice}`,
   );
 }

@@ -1,14 +1,17 @@
 import { show, showList, TreemootError } from "../../core/errors.ts";
 import type { ColumnType } from "../layout.ts";
-import { fold } from "../spelling/text.ts";
+import { fold, tidy } from "../spelling/text.ts";
 import type { Wording } from "../wording.ts";
 
 /** A cell's text, or its number where the format says how to read it. NaN is missing. */
-export type RawCell = string | number;
+export type RawCell = string | number | Nested;
+
+/** A list or an object, which is an error only in a column that is used. */
+type Nested = object;
 
 export type RowVisitor = (cells: readonly RawCell[], line: number, weight: number) => void;
 
-/** A file's rows and columns before their types are settled: what CSV and ARFF have in common. */
+/** A file's rows and columns before their types are settled: what all formats have in common. */
 export interface CellGrid {
   /** One for each column; "" where the file gives none. */
   readonly names: readonly string[];
@@ -16,6 +19,8 @@ export interface CellGrid {
   /** The types, where the format declares them. Text is then taken letter for letter. */
   readonly types?: readonly ColumnType[];
   readonly delimiter?: string;
+  /** What messages call a row's number. By default its line. */
+  readonly rowName?: "line" | "row";
   /** After a scan: for a data row's line, how many rows of the table were passed over just above it. */
   readonly skippedAbove?: ReadonlyMap<number, number>;
   /** Visits every data row, and returns notes on the lines passed over. It can be run again. */
@@ -25,12 +30,48 @@ export interface CellGrid {
 const MOST_CELLS = 2 ** 28;
 const MOST_COLUMNS = 200_000;
 
-export function checkSize(rows: number, columns: number): void {
-  if (rows * columns <= MOST_CELLS && columns <= MOST_COLUMNS) return;
+export function checkSize(rows: number, columns: number, mostCells = MOST_CELLS): void {
+  if (rows * columns <= mostCells && columns <= MOST_COLUMNS) return;
   throw new TreemootError(
     `The table reaches ${rows} rows × ${columns} columns, and the limits are ` +
-      `${MOST_CELLS} cells and ${MOST_COLUMNS} columns.`,
+      `${mostCells} cells and ${MOST_COLUMNS} columns.`,
+    { code: "tooLarge" },
   );
+}
+
+/** A value of a format that has types, as the cell that a CSV file would hold for it. */
+export function rawCell(value: unknown): RawCell {
+  if (typeof value === "number") return Math.abs(value) === Infinity ? String(value) : value;
+  if (value === null || value === undefined) return NaN;
+  if (value instanceof Date) return value.toJSON()?.replace("T00:00:00.000Z", "") ?? NaN;
+  if (typeof value === "bigint" && Number.isSafeInteger(Number(value))) return Number(value);
+  return typeof value === "object" ? value : String(value);
+}
+
+export function jsonOf(cell: Nested): string {
+  return JSON.stringify(cell, (_, value) => (typeof value === "bigint" ? String(value) : value));
+}
+
+/** A table that is stored column by column. */
+export function columnGrid(names: readonly string[], columns: readonly unknown[][]): CellGrid {
+  const rowCount = columns[0]?.length ?? 0;
+  const odd = columns.findIndex(({ length }) => length !== rowCount);
+  if (odd >= 0) {
+    throw new TreemootError(
+      `Column ${show(names[odd])} has ${columns[odd].length} values, but ${show(names[0])} has ${rowCount}.`,
+      { code: "badShape", column: names[odd] },
+    );
+  }
+  return {
+    names: names.map(tidy),
+    hasHeader: true,
+    rowName: "row",
+    scan(visit) {
+      for (let row = 0; row < rowCount; row++)
+        visit(columns.map((column) => rawCell(column[row])), row + 1, 1);
+      return [];
+    },
+  };
 }
 
 /** Finds columns by name: as written or, failing that, in any letter case. */

@@ -1,6 +1,3 @@
-import { enUS } from "date-fns/locale/en-US";
-import { parseISO } from "date-fns/parseISO";
-
 /** Whether 01/02/2024 is in February (`"dayFirst"`) or in January (`"monthFirst"`). */
 export type DateOrder = "dayFirst" | "monthFirst";
 
@@ -29,6 +26,7 @@ const DAY_AND_NAME = /^(\d\d?)(?:st|nd|rd|th|\.)?[- /]?([a-z]{3,9})\.?,?[- /]?(\
 const NAME_AND_DAY = /^([a-z]{3,9})\.?[- /](\d\d?)(?:st|nd|rd|th)?,?[- /](\d{4}|\d\d)$/i;
 // Spreadsheets write a month as Jan-24. With a space, the number is more often a day.
 const NAME_AND_YEAR = /^([a-z]{3,9})\.?(?:[- /](?=19|20)(?=\d{4})|[-/]| ?['’])(\d{4}|\d\d)$/i;
+const MONTHS = "january february march april may june july august september october november december".split(" ");
 const WEEKDAY = /^(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\.?,? /i;
 
 /**
@@ -48,7 +46,9 @@ export function readWrittenDate(cell: string, firstYear: number = 1969): Written
   const year = isYearShort ? yearFrom(firstYear, Number(written)) : Number(written);
   const instant = (...rest: string[]): number => {
     const iso = [String(year).padStart(4, "0"), ...rest.map((part) => part.padStart(2, "0"))];
-    return parseISO(`${iso.join("-")}T${time ? isoTime(time) : "00:00Z"}`).getTime();
+    // Date takes 30 February for a day in March.
+    if (new Date(iso.join("-")).getUTCDate() !== Number(rest[1])) return NaN;
+    return Date.parse(`${iso.join("-")}T${time ? isoTime(time) : "00:00Z"}`);
   };
   const dayFirst = instant(month, day);
   return { dayFirst, monthFirst: isEitherWay ? instant(day, month) : dayFirst, year, isYearShort };
@@ -102,13 +102,13 @@ export function isDate(text: string): boolean {
 
 function isoTime([, hours, rest, half, zone = "Z"]: RegExpExecArray): string {
   const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : hours;
-  return `${String(hour).padStart(2, "0")}:${rest}${zone}`;
+  const offset = zone === "Z" ? zone : `${zone.slice(0, 3)}:${zone.length > 3 ? zone.slice(-2) : "00"}`;
+  return `${String(hour).padStart(2, "0")}:${rest.replace(",", ".")}${offset}`;
 }
 
-function monthNamed(name: string): string | null {
-  for (const width of ["abbreviated", "wide"] as const) {
-    const match = enUS.match.month(name.replace(/^sept$/i, "sep"), { width });
-    if (match?.rest === "") return String(match.value + 1);
-  }
-  return null;
+/** The number, from 1, of the month with this English name, whole or short. */
+export function monthNamed(name: string): string | null {
+  const text = name.toLowerCase().replace(/^sept$/, "sep");
+  const at = MONTHS.findIndex((month) => month === text || month.slice(0, 3) === text);
+  return at < 0 ? null : String(at + 1);
 }
