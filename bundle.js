@@ -1,5 +1,5 @@
 // The second half of `npm run build`.
-import { copyFileSync, readFileSync } from "node:fs";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { build } from "rolldown";
 
 // Both bundles are made from the compiler's output. Rolldown keeps top-level constants constant,
@@ -10,6 +10,12 @@ const notices = [
   `seedrandom:\n${/\/\*([^]*?)\*\//.exec(read("seedrandom/seedrandom.js"))[1]}`,
   `valibot:\n${read("valibot/LICENSE.md")}`,
 ];
+
+const { segmentFiles } = await import("./dist/datasets/segment-files.js");
+writeFileSync(
+  "dist/datasets/segment-files.js",
+  `export const segmentFiles = () => ${JSON.stringify(segmentFiles())};\n`,
+);
 
 const LIBRARY =
   /dist.(core|trees|ensembles|base-learners|evaluation|disagreement|persistence|parallel)\W/;
@@ -24,7 +30,7 @@ await build({
     cli: "dist/cli/main.js",
   },
   platform: "node",
-  external: (id) => /^[\w@]/.test(id) && !id.startsWith("dist/"),
+  external: (id) => /^[\w@#]/.test(id) && !id.startsWith("dist/"),
   output: {
     dir: "dist/node",
     cleanDir: true,

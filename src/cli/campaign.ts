@@ -1,11 +1,11 @@
 // What `query` makes of a labelling campaign's files: the labels so far, and the rows still open.
+import { spellsMissing } from "../core/data/text.ts";
 import { range } from "../core/arrays.ts";
 import { show, TreemootError } from "../core/errors.ts";
 import { toSource } from "../core/data/features.ts";
 import { findCopies } from "../disagreement/copies.ts";
 import { countLabels } from "../disagreement/stability.ts";
 import type { InputsWithText, Table } from "../io/index.ts";
-import { spellsMissing } from "../io/spelling/missing.ts";
 import { readTraining } from "./data-files.ts";
 import type { TableFlags } from "./flags.ts";
 import { formatAmount, formatCount } from "./format.ts";

@@ -1,6 +1,5 @@
 import type { Model } from "../core/model.ts";
 import { Ensemble } from "../ensembles/ensemble.ts";
-import { toLayout } from "../io/layout.ts";
 import { treeDot, treeRules } from "../trees/model/rules.ts";
 import { Tree } from "../trees/model/tree.ts";
 import { columnBlocks } from "./data-files.ts";
@@ -41,13 +40,12 @@ export async function inspect(
   path: string,
   flags: InspectFlags,
 ): Promise<void> {
-  const { model: whole, bytes, record, metadata } = loadModel(path);
+  const { model: whole, layout, bytes, record, metadata } = loadModel(path);
   const model = flags.member === undefined ? whole : memberOf(whole, flags.member);
   if (flags.rules || flags.dot)
     return terminal.write(printableLines(treeText(model, flags.dot ?? false)));
 
-  const { columns } = record?.layout ?? toLayout(whole);
-  const named = columns.filter(({ name }) => name !== "");
+  const named = layout.columns.filter(({ name }) => name !== "");
   const summary = summarizeModel(model);
   const training =
     record && model === whole

@@ -2,13 +2,12 @@
 import * as v from "valibot";
 import type { Model } from "../core/model.ts";
 import { withFile } from "../io/file.ts";
-import { type Layout, toLayout } from "../io/layout.ts";
+import type { Layout } from "../io/layout.ts";
+import { toLayout } from "../io/model-layout.ts";
 import { deserialize, readMetadata, serialize } from "../persistence/index.ts";
 import { writeOutput } from "./output-file.ts";
 
-/** It holds the columns' names and categories, and none of the rows. */
 export interface TrainingRecord {
-  readonly layout: Layout;
   /** The model's name at the command line. */
   readonly model: string;
   readonly rows: number;
@@ -20,12 +19,15 @@ export interface TrainingRecord {
 }
 
 export function saveModel(path: string, model: Model, record: TrainingRecord): Promise<void> {
-  return writeOutput(path, serialize(model, { metadata: { commandLine: record } }));
+  // The layout is there for programs that read it from the metadata. The command asks the model.
+  const commandLine = { ...record, layout: toLayout(model) };
+  return writeOutput(path, serialize(model, { metadata: { commandLine } }));
 }
 
 /** A model that a program saved has no record, and may have metadata of its own. */
 export function loadModel(path: string): {
   model: Model;
+  layout: Layout;
   bytes: number;
   record?: TrainingRecord;
   metadata?: unknown;
@@ -39,13 +41,13 @@ export function loadModel(path: string): {
     }),
   });
   return withFile(path, (content) => {
-    const loaded = { model: deserialize(content), bytes: content.length };
-    const metadata = readMetadata(content);
+    const model = deserialize(content);
+    const loaded = { model, layout: toLayout(model), bytes: content.length };
+    const metadata = readMetadata<unknown>(content);
     if (!v.is(ours, metadata)) return { ...loaded, metadata };
-    const { commandLine } = metadata;
-    return {
-      ...loaded,
-      record: { ...commandLine, layout: toLayout(commandLine.layout as unknown as Layout) },
-    };
+    const { layout, ...record } = metadata.commandLine;
+    // In a file of format 1, only the layout knows the dates and units.
+    const isFormat1 = model.columns[0].spelling === "strict";
+    return { ...loaded, record, ...(isFormat1 && { layout: toLayout(layout as unknown as Layout) }) };
   });
 }

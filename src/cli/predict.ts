@@ -26,11 +26,11 @@ export async function predict(
 ): Promise<void> {
   const { proba, copy = [], ignore } = flags;
   checkOutput("--out", flags.out, [modelPath, path]);
-  const { model, record } = loadModel(modelPath);
+  const { model, layout } = loadModel(modelPath);
   if (proba && model.task === "regression") {
     throw new UsageError("--proba needs a classifier, but this model predicts a quantity.");
   }
-  const inputs = await readUnlabelled(terminal, path, flags, { like: record?.layout ?? model, ignore });
+  const inputs = await readUnlabelled(terminal, path, flags, { like: layout, ignore });
   const finder = new ColumnFinder(inputs.header, IN_FLAGS);
   const copied = copy.map((name) => inputs.header[asUsage(() => finder.require("copy", name))]);
   const ours = [
@@ -42,7 +42,7 @@ export async function predict(
         )
       : []),
   ];
-  const dateTarget = record?.layout.columns.some(
+  const dateTarget = layout.columns.some(
     ({ role, type }) => role === "target" && type === "date",
   );
   const header = [...distinctNames(copied, ours), ...ours];

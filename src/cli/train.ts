@@ -32,7 +32,6 @@ export async function train(terminal: Terminal, path: string, flags: TrainFlags)
   const score = assessment && scoreOf(assessment, table.task);
   if (flags.out !== undefined) {
     await saveModel(flags.out, model, {
-      layout: table.layout,
       model: choice.name,
       rows: table.X.rows,
       score: score && { metric: score.metric, value: score.value, method: score.method },

@@ -1,5 +1,5 @@
-import { TreemootError } from "../core/errors.ts";
 import type { NumericTable } from "./sample.ts";
+import { segmentFiles } from "./segment-files.ts";
 
 /** The Image Segmentation data in Weka's split. */
 export interface Segment {
@@ -13,25 +13,19 @@ export interface Segment {
 
 /**
  * Loads the UCI Image Segmentation data (Vision Group, University of Massachusetts): patches of
- * outdoor photographs, with 19 numeric inputs and 7 classes. It reads the package's files, so it
- * needs Node.
+ * outdoor photographs, with 19 numeric inputs and 7 classes.
  *
  * @example
  * const { train, test } = loadSegment();
  * randomForestClassifier().fit(train.X, train.y).predict(test.X);
  */
 export function loadSegment(): Segment {
-  const [header, ...train] = readCells("../../data/segment-train.csv");
-  const [, ...test] = readCells("../../data/segment-test.csv");
+  const [[header, ...train], [, ...test]] = segmentFiles().map(cellsOf);
   return { train: toSample(train), test: toSample(test), featureNames: header.slice(0, -1) };
 }
 
 /** These two files hold no quotes or gaps, so a page need not carry a CSV parser for them. */
-function readCells(path: string): string[][] {
-  // An import of node:fs would stop bundlers from putting the generators in a page.
-  const fs = globalThis.process?.getBuiltinModule?.("node:fs");
-  if (!fs) throw new TreemootError("loadSegment reads files, so it needs Node 20.19 or later.");
-  const text = fs.readFileSync(new URL(path, import.meta.url), "utf8");
+function cellsOf(text: string): string[][] {
   return text
     .trim()
     .split(/\r?\n/)

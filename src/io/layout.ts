@@ -1,5 +1,3 @@
-import * as v from "valibot";
-import { TreemootError } from "../core/errors.ts";
 import type { Label, Task } from "../core/data/labels.ts";
 import type { Column } from "../core/data/schema.ts";
 import type { DateOrder } from "./spelling/dates.ts";
@@ -31,7 +29,7 @@ export interface LayoutColumn {
   readonly optional?: boolean;
 }
 
-/** How a training file was read. It is plain JSON, to store with a model and pass as `like`. */
+/** How a training file was read, as plain JSON. A model that is fitted to the table knows it too. */
 export interface Layout {
   /** Whether the columns have names. Otherwise they go by position. */
   readonly named: boolean;
@@ -47,63 +45,7 @@ export interface Layout {
 
 /** What reading needs of a model. */
 export interface Trained {
-  readonly columns: readonly Pick<Column, "name" | "categories" | "required">[];
+  readonly columns: readonly Column[];
   /** Empty for regression. */
   readonly classes: readonly Label[];
-}
-
-/** Checks a layout, which may come from a file, or makes one from a model. Its target has no name. */
-export function toLayout(like: Layout | Trained): Layout {
-  const labels = v.array(v.union([v.string(), v.number(), v.boolean()]));
-  const model = v.object({
-    columns: v.array(
-      v.object({
-        name: v.nullable(v.string()),
-        categories: v.nullable(labels),
-        required: v.boolean(),
-      }),
-    ),
-    classes: labels,
-  });
-  if (v.is(model, like) && like.columns.length > 0) return layoutOfModel(like);
-  const column = v.object({
-    name: v.string(),
-    role: v.picklist(["input", "target", "unused"]),
-    type: v.picklist(["number", "date", "category"]),
-    categories: v.optional(labels),
-    dateOrder: v.optional(v.picklist(["dayFirst", "monthFirst"])),
-    firstYear: v.optional(v.number()),
-    unit: v.optional(v.string()),
-    hasDecimalComma: v.optional(v.boolean()),
-    holdsShares: v.optional(v.boolean()),
-    optional: v.optional(v.boolean()),
-  });
-  const layout = v.object({
-    named: v.boolean(),
-    columns: v.array(column),
-    missing: v.optional(v.array(v.string())),
-    letterCase: v.optional(v.picklist(["ignore", "keep"])),
-  });
-  if (v.is(layout, like)) return like;
-  throw new TreemootError(
-    "The like option must be a table's layout, or a model that knows its columns.",
-  );
-}
-
-function layoutOfModel({ columns, classes }: Trained): Layout {
-  const typed = (categories: readonly Label[] | null): Pick<LayoutColumn, "type" | "categories"> =>
-    categories ? { type: "category", categories } : { type: "number" };
-  const inputs = columns.map(({ name, categories, required }, position): LayoutColumn => ({
-    name: name ?? `x${position}`,
-    role: "input",
-    optional: !required,
-    ...typed(categories),
-  }));
-  return {
-    named: columns.some(({ name }) => name !== null),
-    columns: [
-      ...inputs,
-      { name: "", role: "target", ...typed(classes.length > 0 ? classes : null) },
-    ],
-  };
 }

@@ -9,8 +9,10 @@ import {
   satisfying,
   wholeNumber,
 } from "../core/options.ts";
+import { textCodecs } from "../core/text-codecs.ts";
 import type { DateOrder } from "./spelling/dates.ts";
-import { type Layout, toLayout, type Trained } from "./layout.ts";
+import type { Layout, Trained } from "./layout.ts";
+import { toLayout } from "./model-layout.ts";
 import type { DecimalMark } from "./spelling/numbers.ts";
 import type { Wording } from "./wording.ts";
 
@@ -72,7 +74,7 @@ export function toSettings(options: TableOptions, wording: Wording): Settings {
 
 function isEncoding(value: unknown): boolean {
   try {
-    return typeof value === "string" && !!new TextDecoder(value);
+    return typeof value === "string" && !!new (textCodecs().TextDecoder)(value);
   } catch {
     return false;
   }

@@ -7,7 +7,7 @@ import { withFile } from "./file.ts";
 import { type CellGrid, ColumnFinder, jsonOf, type RawCell } from "./formats/grid.ts";
 import { open, openText } from "./formats/open.ts";
 import { type ReadOptions, readRules, type RegressionOptions, type Settings, type TableOptions, tableRules, toSettings } from "./options.ts";
-import { tidy } from "./spelling/text.ts";
+import { tidyCell } from "./spelling/text.ts";
 import { type InputsWithText, type RegressionTable, type Table, toInputs, toTable } from "./table.ts";
 import { IN_OPTIONS } from "./wording.ts";
 
@@ -108,7 +108,7 @@ function convert(grid: CellGrid, settings: Settings, hasTarget: boolean): Conver
 
 function cellReader(grid: CellGrid, finder: ColumnFinder): InputsWithText["cellsAt"] {
   const textOf = (cell: RawCell, column: number): string => {
-    if (typeof cell === "string") return grid.types ? cell : tidy(cell);
+    if (typeof cell === "string") return grid.types ? cell : tidyCell(cell);
     if (typeof cell === "object") return jsonOf(cell);
     if (Number.isNaN(cell)) return "";
     return grid.types?.[column] === "date" ? new Date(cell).toISOString() : String(cell);

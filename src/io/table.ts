@@ -4,6 +4,7 @@ import type { Matrix } from "../core/data/features.ts";
 import type { Label, Task } from "../core/data/labels.ts";
 import type { Converted, ReadColumn } from "./columns/convert.ts";
 import type { Layout, LayoutColumn, LeftOut } from "./layout.ts";
+import { detailsOf } from "./model-layout.ts";
 import type { Settings } from "./options.ts";
 import { counted } from "./wording.ts";
 
@@ -21,7 +22,7 @@ export interface Inputs {
   /** The line of the file on which each row starts, counted from 1. */
   readonly lines: Int32Array;
   readonly columns: readonly ColumnSummary[];
-  /** Pass this as `like` to read another file in the same way. */
+  /** Pass this as `like` to read another file in the same way, before there is a model. */
   readonly layout: Layout;
   /** Everything that was skipped, merged or assumed, in sentences to show to the user. */
   readonly notes: readonly string[];
@@ -89,11 +90,12 @@ export function toInputs(
   }
   const names = named ? inputs.map(({ name }) => name) : undefined;
   const categories = inputs.map((column) => column.categories ?? null);
+  const layout = { named, columns: columns.map(describe), missing, letterCase };
   return {
-    X: { data, rows: rows.length, columns: width, names, categories },
+    X: { data, rows: rows.length, columns: width, names, categories, details: detailsOf(layout) },
     lines: rows.map((row) => lines[row]),
     columns: columns.map(({ values, ...column }) => ({ ...column, missing: countMissing(values) })),
-    layout: { named, columns: columns.map(describe), missing, letterCase },
+    layout,
     notes,
   };
 }

@@ -17,10 +17,10 @@ export interface ThreadListener {
 export function startThread({ onReport, onError, onExit }: ThreadListener): Thread {
   const threads = nodeModule("node:worker_threads");
   if (threads) {
-    // In a variable, so that a bundler does not take the script for an asset to copy.
-    const script = "./worker.js";
+    // webpack copies the file that such an expression names. Vite has the one below.
+    const script = new URL(/* @vite-ignore */ "./worker.js", import.meta.url);
     // The parent's flags are not passed on: some, such as --input-type, stop a worker from starting.
-    const worker = new threads.Worker(new URL(script, import.meta.url), { execArgv: [] });
+    const worker = new threads.Worker(script, { execArgv: [] });
     worker
       .on("message", onReport)
       .on("messageerror", onError)

@@ -1,6 +1,7 @@
 import crc32 from "crc-32";
 import { checkPart } from "../base-learners/check-parts.ts";
 import { show, TreemootError } from "../core/errors.ts";
+import { textCodecs } from "../core/text-codecs.ts";
 
 /** The newest version of the format, which is the one written. */
 const FORMAT_VERSION = 2;
@@ -27,7 +28,7 @@ export function seal({
   body,
   version = FORMAT_VERSION,
 }: Contents): Uint8Array<ArrayBuffer> {
-  const encoder = new TextEncoder();
+  const encoder = new (textCodecs().TextEncoder)();
   const text = encoder.encode(header);
   const end = HEADER_AT + text.length + body.length;
   const bytes = new Uint8Array(end + CHECKSUM_SIZE);
@@ -72,7 +73,7 @@ export function unseal(file: Uint8Array | ArrayBuffer): Contents {
   }
   checkPart("format version", version > 0);
   // Browsers decode no text from shared memory, so this is a copy.
-  const header = new TextDecoder().decode(bytes.slice(HEADER_AT, bodyAt));
+  const header = new (textCodecs().TextDecoder)().decode(bytes.slice(HEADER_AT, bodyAt));
   return { header, body: bytes.subarray(bodyAt, end), version };
 }
 

@@ -85,6 +85,7 @@ function checkLabels({ task, classes }: Model, labels: LabelCheck): void {
  * @example
  * readMetadata(serialize(model, { metadata: { target: "price" } })); // { target: "price" }
  */
-export function readMetadata(bytes: Uint8Array | ArrayBuffer): unknown {
-  return parseHeader(unseal(bytes).header).metadata;
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- as JSON.parse, for the same reason
+export function readMetadata<Metadata = any>(bytes: Uint8Array | ArrayBuffer): Metadata {
+  return parseHeader(unseal(bytes).header).metadata as Metadata;
 }

@@ -2,6 +2,11 @@ import { drawingDocument } from "./document.ts";
 import { figure, page } from "./page.ts";
 import { withoutControls } from "./text.ts";
 
+/** `SVGSVGElement` in a program that has the DOM's types. One for Node needs none. */
+type SvgElement = typeof globalThis extends { SVGSVGElement: { prototype: infer Element } }
+  ? Element
+  : unknown;
+
 /**
  * A finished picture: one SVG that holds its own title, axis titles and legend.
  *
@@ -24,7 +29,7 @@ export class Chart {
   }
 
   /** A new element to put in a page. It shrinks to fit its container. */
-  toElement(): SVGSVGElement {
+  toElement(): SvgElement {
     const svg = this.#draw(drawingDocument()) as SVGSVGElement;
     svg.style.maxWidth = "100%";
     svg.style.height = "auto";

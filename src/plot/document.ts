@@ -1,11 +1,7 @@
-import { TreemootError } from "../core/errors.ts";
+// package.json makes this linkedom, and in a page's bundle no-dom.ts.
+import { parseHTML } from "#dom";
 
-/** The page's document, or in Node a fresh one from linkedom. */
+/** The page's document, or in Node a fresh one. */
 export function drawingDocument(): Document {
-  if (globalThis.document) return globalThis.document;
-  // An import would put linkedom in every page's bundle, and load it in Node before it is needed.
-  const modules = globalThis.process?.getBuiltinModule?.("node:module");
-  if (!modules) throw new TreemootError("Charts need a page, or Node 20.19 or later.");
-  const linkedom = modules.createRequire(import.meta.url)("linkedom") as typeof import("linkedom");
-  return linkedom.parseHTML("<!doctype html><html></html>").document;
+  return globalThis.document ?? parseHTML("<!doctype html><html></html>").document;
 }

@@ -1,4 +1,5 @@
 // The files were written by pandas, pyarrow and openpyxl: see fixtures/make.py.
+import { randomBytes } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { runInNewContext } from "node:vm";
 import { gzipSync } from "node:zlib";
@@ -78,9 +79,9 @@ describe("refusals", () => {
     await expect(readTableAsync(at(name))).rejects.toMatchObject({ code: "tooLarge" });
   });
 
-  test("so does a workbook that unpacks to a gigabyte", async () => {
-    const zip = Buffer.from(zipSync({ "xl/sheet.xml": new Uint8Array(100) }));
-    zip.writeUInt32LE(2 ** 30, zip.indexOf("PK\x01\x02") + 24);
+  test("so does a workbook that unpacks to too much", async () => {
+    const zip = Buffer.from(zipSync({ "xl/sheet.xml": randomBytes(300_000) }));
+    zip.writeUInt32LE(2 ** 28 + 1, zip.indexOf("PK\x01\x02") + 24);
     await expect(parseTableAsync(zip)).rejects.toThrow("256 MiB");
   });
 

@@ -1,13 +1,14 @@
 // Turns the cells of category columns into positions in a list of categories.
+import { fold, spellsMissing } from "../../core/data/text.ts";
 import { show, showList } from "../../core/errors.ts";
 import { type Label, positionsOf, sortedLabels } from "../../core/data/labels.ts";
+import { categoryMatcher, spellsBoolean, truthOf } from "../../core/data/match-category.ts";
 import type { ColumnCells, Word } from "./column-cells.ts";
 import type { LayoutColumn } from "../layout.ts";
-import { categoriesInDisguise, spellsMissing } from "../spelling/missing.ts";
+import { categoriesInDisguise } from "../spelling/missing.ts";
 import { readWrittenNumber } from "../spelling/numbers.ts";
 import type { ReadOptions } from "../options.ts";
 import { counted } from "../wording.ts";
-import { fold } from "../spelling/text.ts";
 
 /** Categories in a smaller share of the rows matter too little to stop for. */
 const RARE = 0.05;
@@ -89,22 +90,9 @@ export function labelMatcher(
   known: readonly Label[],
   letterCase?: ReadOptions["letterCase"],
 ): (text: string) => Label | undefined {
-  const exact = new Map(known.map((label) => [String(label), label]));
-  const loose = new Map<string | number, Label | undefined>();
-  for (const label of known) {
-    if (letterCase === "keep" && typeof label === "string" && /\p{L}/u.test(label)) continue;
-    for (const key of looseKeys(label)) loose.set(key, loose.has(key) ? undefined : label);
-  }
-  return (text) =>
-    exact.get(text) ?? loose.get(fold(text)) ?? loose.get(numberIn(text) ?? fold(text));
-}
-
-function looseKeys(label: Label): (string | number)[] {
-  if (typeof label === "boolean")
-    return label ? ["true", "yes", "t", "y", 1] : ["false", "no", "f", "n", 0];
-  if (typeof label === "number") return [label];
-  // A spreadsheet saves "007" as 7.
-  return /^-?[\d.]{1,15}$/.test(label) ? [fold(label), Number(label)] : [fold(label.trim())];
+  const match = categoryMatcher(known, letterCase === "keep" ? "keepCase" : "loose");
+  // A local spelling, such as 1 200, may stand for a number.
+  return (text) => known[match(text) ?? match(numberIn(text) ?? text) ?? -1];
 }
 
 function numberIn(text: string): number | undefined {
@@ -123,10 +111,16 @@ export function matchCategories(
   const match = labelMatcher(known, letterCase);
   const categories = [...known];
   const positions = positionsOf<Label | undefined>(categories);
+  const holdsBooleans = known.length > 0 && known.every(spellsBoolean);
+  const holdsCodes = known.length > 0 && known.every((label) => typeof label === "number");
   const unseen = new Set<string>();
   const meanings = cells.words.map((word) => {
     let label = match(word.text);
     if (label === undefined && (cells.intake.isLiteral || !spellsMissing(word.text))) {
+      if (!isTarget && truthOf(word.text) === undefined && holdsBooleans)
+        throw cells.error(word, "is not true or false, but the column held booleans in training.");
+      if (!isTarget && numberIn(word.text) === undefined && holdsCodes)
+        throw cells.error(word, "is not a number, but the column held numbers in training.");
       unseen.add(word.text);
       if (isTarget) {
         label = typeof known[0] === "number" ? numberIn(word.text) : word.text;

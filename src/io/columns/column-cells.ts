@@ -1,3 +1,4 @@
+import { fold } from "../../core/data/text.ts";
 import { show, TreemootError } from "../../core/errors.ts";
 import { checkSize, jsonOf, type CellGrid, type RawCell } from "../formats/grid.ts";
 import {
@@ -6,7 +7,7 @@ import {
   readWrittenNumber,
   type Sighting,
 } from "../spelling/numbers.ts";
-import { fold, tidy } from "../spelling/text.ts";
+import { tidyCell } from "../spelling/text.ts";
 import type { Wording } from "../wording.ts";
 
 /** One distinct text in a column, with the line on which it first occurs. */
@@ -22,6 +23,8 @@ export interface Intake {
   readonly mark: DecimalMark | null;
   /** The unit that its numbers are known to have. */
   readonly unit?: string;
+  /** Whether it is known to hold dates, so that a typed number is milliseconds, as in a record. */
+  readonly isDate: boolean;
   /** Whether text is taken letter for letter. */
   readonly isLiteral: boolean;
   /** The user's own spellings of "missing". */
@@ -51,7 +54,7 @@ export class ColumnCells {
   constructor(intake: Intake) {
     this.intake = intake;
     this.reader = new NumberReader(intake.mark ?? ".", intake.unit);
-    this.#missingTexts = new Set(intake.missing.map((text) => fold(tidy(text))));
+    this.#missingTexts = new Set(intake.missing.map((text) => fold(tidyCell(text))));
     this.#missingNumbers = intake.missing.flatMap((text) => {
       const written = readWrittenNumber(text);
       return written ? [Number.isNaN(written.point) ? written.comma : written.point] : [];
@@ -66,7 +69,7 @@ export class ColumnCells {
         { text: jsonOf(cell), line },
         `is not a single value. Flatten the column, or list it in ${this.intake.wording.name("ignore")}.`,
       );
-    } else if (this.intake.mark === null) {
+    } else if (this.intake.mark === null && !(this.intake.isDate && typeof cell === "number")) {
       if (!Number.isNaN(cell)) this.#addText(String(cell), line);
     } else if (typeof cell === "number") {
       value = cell;
@@ -108,7 +111,7 @@ export class ColumnCells {
   #addText(cell: string, line: number): number {
     let code = this.#codes.get(cell);
     if (code === undefined) {
-      const text = this.intake.isLiteral ? cell : tidy(cell);
+      const text = this.intake.isLiteral ? cell : tidyCell(cell);
       const value = this.intake.mark === null ? NaN : this.reader.readWritten(text, line);
       if (!Number.isNaN(value)) return value;
       const isMissing = this.#missingTexts.size > 0 && this.#missingTexts.has(fold(text));

@@ -1,3 +1,4 @@
+import { spellsMissing } from "../../core/data/text.ts";
 import { show, TreemootError } from "../../core/errors.ts";
 import { findCategories } from "./categories.ts";
 import type { ColumnCells } from "./column-cells.ts";
@@ -5,7 +6,6 @@ import { type Converted, gather, type ReadColumn } from "./convert.ts";
 import { ColumnFinder, type CellGrid } from "../formats/grid.ts";
 import { areMeasurements, guessType, isNumberId, isRowNumber, isTextId, isWhole } from "./guess.ts";
 import type { ColumnType, LeftOut } from "../layout.ts";
-import { spellsMissing } from "../spelling/missing.ts";
 import type { Settings } from "../options.ts";
 import { notationOf, toDates, toNumbers } from "./quantities.ts";
 import { countMissing } from "../table.ts";

@@ -8,7 +8,7 @@ import { readWrittenNumber } from "../spelling/numbers.ts";
 import type { Settings } from "../options.ts";
 import { checkUnit, toDates, toNumbers } from "./quantities.ts";
 import { counted } from "../wording.ts";
-import { tidy } from "../spelling/text.ts";
+import { tidyCell } from "../spelling/text.ts";
 
 /** Where each of training's columns is in the file. */
 type Positions = Map<LayoutColumn, number>;
@@ -102,9 +102,11 @@ function matchNames({ grid, finder, layout, options, hasTarget }: ColumnSearch):
 
   const target = layout.columns.find(({ role }) => role === "target");
   if (!hasTarget || !target) return positions;
-  // A model does not know its target's name, so the last column that is no input stands in.
+  // A model may not know its target's name, and then the last column that is no input stands in.
   const unnamed = finder.names.findLastIndex((_, position) => !taken.has(position));
-  const usual = target.name ? finder.find(target.name) : unnamed;
+  const named = target.name ? finder.find(target.name) : -1;
+  const isLoneOther = options.like && "classes" in options.like && finder.names.length === taken.size + 1;
+  const usual = named < 0 && (!target.name || isLoneOther) ? unnamed : named;
   const position = options.target === undefined ? usual : finder.require("target", options.target);
   if (position >= 0 && !taken.has(position)) return positions.set(target, position);
   throw new TreemootError(
@@ -152,7 +154,7 @@ function endsWithClass(grid: CellGrid, free: readonly number[], target: LayoutCo
   let holdsClass = false;
   grid.scan((cells) => {
     if (holdsClass) return;
-    const text = tidy(String(cells[free[free.length - 1]]));
+    const text = tidyCell(String(cells[free[free.length - 1]]));
     holdsClass = match(text) !== undefined && readWrittenNumber(text) === null;
   });
   return holdsClass;

@@ -50,6 +50,7 @@ export function gather(
       unit,
       position,
       mark: holdsNumbers(type, position) ? (options.decimal ?? ".") : null,
+      isDate: type === "date",
       isLiteral: grid.types !== undefined,
       missing: options.missing ?? [],
       rowName: grid.rowName,
@@ -66,7 +67,7 @@ export function gather(
   const settled = recollect(grid, columns, (cells, at) => {
     const { intake, reader, numberCount } = cells;
     if (!holdsNumbers(types[at], intake.position))
-      return numberCount > 0 ? { mark: null } : undefined;
+      return numberCount > 0 && intake.mark !== null ? { mark: null } : undefined;
     const { hadComma } = wanted[at];
     const mark = settleMark(cells, { given, common, delimiter: grid.delimiter, hadComma });
     return mark !== intake.mark && reader.doubtful ? { mark } : undefined;

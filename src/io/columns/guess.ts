@@ -1,9 +1,9 @@
 // What a column's cells say about its type and its use.
+import { spellsMissing } from "../../core/data/text.ts";
 import type { Label } from "../../core/data/labels.ts";
 import type { ColumnCells, Word } from "./column-cells.ts";
 import { isDate } from "../spelling/dates.ts";
 import type { ColumnType } from "../layout.ts";
-import { spellsMissing } from "../spelling/missing.ts";
 import { boundIn } from "../spelling/numbers.ts";
 import { sharedUnit, unitOf } from "../spelling/units.ts";
 

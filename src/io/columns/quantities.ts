@@ -1,9 +1,9 @@
 // Turns the cells of number and date columns into numbers, or says which cell stands in the way.
+import { spellsMissing } from "../../core/data/text.ts";
 import { show } from "../../core/errors.ts";
 import type { ColumnCells, Word } from "./column-cells.ts";
 import { type DateOrder, firstYearOf, readWrittenDate } from "../spelling/dates.ts";
 import type { LayoutColumn } from "../layout.ts";
-import { spellsMissing } from "../spelling/missing.ts";
 import { boundIn, type DecimalMark, type Sighting } from "../spelling/numbers.ts";
 
 function cite({ intake }: ColumnCells, { text, line }: Sighting): string {

@@ -1,4 +1,5 @@
 import { TreemootError } from "../../core/errors.ts";
+import { textCodecs } from "../../core/text-codecs.ts";
 import type { Settings } from "../options.ts";
 
 /** A file's text, or its bytes. */
@@ -39,6 +40,7 @@ export function* chunksOf(
   content: Content,
   { encoding = "utf-8", wording }: Settings,
 ): Generator<string> {
+  const { TextDecoder } = textCodecs();
   const decoder = new TextDecoder(encoding, { fatal: true });
   const decode = (bytes?: Uint8Array): string => {
     try {

@@ -1,9 +1,9 @@
+import { spellsMissing } from "../../core/data/text.ts";
 import { show, TreemootError } from "../../core/errors.ts";
 import type { CsvRecord } from "./csv-records.ts";
 import { isDate } from "../spelling/dates.ts";
-import { spellsMissing } from "../spelling/missing.ts";
 import { readWrittenNumber } from "../spelling/numbers.ts";
-import { tidy } from "../spelling/text.ts";
+import { tidyCell } from "../spelling/text.ts";
 import type { Settings } from "../options.ts";
 import type { Wording } from "../wording.ts";
 
@@ -17,7 +17,7 @@ export function isQuantity(text: string): boolean {
 
 /** Whether the first record is like those below it, and so is no header. */
 export function startsWithData([first, ...rest]: CsvRecord[], wording: Wording): boolean {
-  const cells = first.cells.map(tidy);
+  const cells = first.cells.map(tidyCell);
   const below = rest.filter((record) => record.cells.some((cell, at) => cell !== first.cells[at]));
   const quantities: number[] = [];
   let wordCount = 0;
@@ -29,7 +29,7 @@ export function startsWithData([first, ...rest]: CsvRecord[], wording: Wording):
       continue;
     }
     const values = below
-      .map((record) => tidy(record.cells[column] ?? ""))
+      .map((record) => tidyCell(record.cells[column] ?? ""))
       .filter((text) => !spellsMissing(text));
     // A word above numbers or dates is a name, and so is a date above numbers.
     const unlike = values.filter(isDate(cell) ? isNumber : isQuantity);
@@ -59,15 +59,15 @@ export function startsWithData([first, ...rest]: CsvRecord[], wording: Wording):
 
 /** Whether the first record names every column but the first, which names the rows. */
 export function namesRowsBelow([first, ...rest]: CsvRecord[], length: number): boolean {
-  const rowNames = rest.map(({ cells }) => tidy(cells[0]));
+  const rowNames = rest.map(({ cells }) => tidyCell(cells[0]));
   return (
     first.cells.length === length - 1 &&
     length > 2 &&
     rest.length > 1 &&
-    first.cells.every((cell) => tidy(cell) !== "" && !isQuantity(cell)) &&
+    first.cells.every((cell) => tidyCell(cell) !== "" && !isQuantity(cell)) &&
     !/^(?:id|name)$/i.test(first.cells[0]) &&
     rest.every(({ cells }) => cells.length === length) &&
-    rest.some(({ cells }) => tidy(cells[length - 1]) !== "") &&
+    rest.some(({ cells }) => tidyCell(cells[length - 1]) !== "") &&
     new Set(rowNames).size === rest.length &&
     // Whole numbers in any order could be the halves of 12,5 with no quotes around it.
     rowNames.every((name, at) => !isNumber(name) || (/^\d+$/.test(name) && (at === 0 || +name > +rowNames[at - 1]))) &&
@@ -80,9 +80,9 @@ export function namesRowsBelow([first, ...rest]: CsvRecord[], length: number): b
 function isSecondHeader(record: CsvRecord, below: CsvRecord[], missing: readonly string[]): boolean {
   const isValue = (text: string): boolean => !spellsMissing(text) && !missing.includes(text);
   let wordCount = 0;
-  for (const [column, cell] of record.cells.map(tidy).entries()) {
+  for (const [column, cell] of record.cells.map(tidyCell).entries()) {
     if (!isValue(cell)) continue;
-    const values = below.map(({ cells }) => tidy(cells[column] ?? "")).filter(isValue);
+    const values = below.map(({ cells }) => tidyCell(cells[column] ?? "")).filter(isValue);
     if (isQuantity(cell) || values.includes(cell)) return false;
     if (values.length > 0 && values.every(isQuantity)) wordCount++;
   }

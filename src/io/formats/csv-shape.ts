@@ -1,4 +1,5 @@
 // Works out from a file's first rows what separates its cells and where its table starts.
+import { fold } from "../../core/data/text.ts";
 import { TreemootError } from "../../core/errors.ts";
 import { checkOneHeader, isQuantity, namesRowsBelow, startsWithData } from "./csv-header.ts";
 import { BLANKS, checkQuotes, type CsvRecord, isBlank, scanRecords } from "./csv-records.ts";
@@ -6,7 +7,7 @@ import { checkSize } from "./grid.ts";
 import type { Settings } from "../options.ts";
 import { type Pieces } from "./content.ts";
 import { counted, type Wording } from "../wording.ts";
-import { fold, tidy } from "../spelling/text.ts";
+import { tidyCell } from "../spelling/text.ts";
 
 export interface CsvShape {
   readonly delimiter: string;
@@ -58,7 +59,7 @@ export function findShape(pieces: Pieces, options: Settings): CsvShape {
   const expected = layout?.named ? layout.columns.filter(({ role }) => role === "input") : [];
   const names = new Set(expected.map(({ name }) => fold(name)));
   const namesMost = ({ cells }: CsvRecord): boolean =>
-    new Set(cells.map((cell) => fold(tidy(cell))).filter((cell) => names.has(cell))).size >
+    new Set(cells.map((cell) => fold(tidyCell(cell))).filter((cell) => names.has(cell))).size >
     names.size / 2;
   const top = records.slice(0, options.skipLines === undefined ? MOST_TITLES : 1);
   const named = names.size > 0 && options.header !== false ? top.findIndex(namesMost) : -1;

@@ -6,14 +6,14 @@ import type { CellGrid, RowVisitor } from "./grid.ts";
 import type { Settings } from "../options.ts";
 import { type Pieces } from "./content.ts";
 import { counted } from "../wording.ts";
-import { tidy } from "../spelling/text.ts";
+import { tidyCell } from "../spelling/text.ts";
 import { findLabel, findTotals, type RowScan } from "./totals.ts";
 
 /** The table in a CSV or TSV file. */
 export function csvGrid(pieces: Pieces, options: Settings): CellGrid {
   const shape = findShape(pieces, options);
   const { delimiter, first, hasHeader, width } = shape;
-  const names = first.cells.slice(0, width).map((cell) => (hasHeader ? tidy(cell) : ""));
+  const names = first.cells.slice(0, width).map((cell) => (hasHeader ? tidyCell(cell) : ""));
   const skippedAbove = new Map<number, number>();
   const everyRow: RowScan = (visit) =>
     scanRecords(pieces, delimiter, first.line, (record) => {

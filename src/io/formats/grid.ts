@@ -1,6 +1,6 @@
+import { fold, tidy } from "../../core/data/text.ts";
 import { show, showList, TreemootError } from "../../core/errors.ts";
 import type { ColumnType } from "../layout.ts";
-import { fold, tidy } from "../spelling/text.ts";
 import type { Wording } from "../wording.ts";
 
 /** A cell's text, or its number where the format says how to read it. NaN is missing. */

@@ -1,8 +1,8 @@
 // JSON and JSON Lines, in the shapes that APIs, pandas, polars and R write.
+import { tidy } from "../../core/data/text.ts";
 import { show, TreemootError } from "../../core/errors.ts";
 import { isRecord } from "../../core/options.ts";
 import type { Settings } from "../options.ts";
-import { tidy } from "../spelling/text.ts";
 import { counted } from "../wording.ts";
 import { chunksOf, type Content, linesOf, piecesOf } from "./content.ts";
 import { type CellGrid, checkSize, columnGrid, rawCell } from "./grid.ts";

@@ -1,8 +1,8 @@
 // Tells a report's totals and subtotals from its data.
+import { spellsMissing } from "../../core/data/text.ts";
 import { isBlank } from "./csv-records.ts";
-import { spellsMissing } from "../spelling/missing.ts";
 import { NumberReader } from "../spelling/numbers.ts";
-import { tidy } from "../spelling/text.ts";
+import { tidyCell } from "../spelling/text.ts";
 
 type Cells = readonly string[];
 
@@ -79,14 +79,14 @@ export function findTotals(scan: RowScan, width: number): Set<number> {
     for (const { reader, sums } of readings) {
       sums.forEach((sum, column) => {
         const cell = cells[column] ?? "";
-        const value = reader.readPlain(cell, line) || reader.readWritten(tidy(cell), line);
+        const value = reader.readPlain(cell, line) || reader.readWritten(tidyCell(cell), line);
         if (label < 0) sum.add(value);
         else sum.check(value, line);
       });
     }
     if (label >= 0 && CERTAIN_LABEL.test(cells[label])) totals.add(line);
     else if (label >= 0 && BARE_LABEL.test(cells[label]) && cells.slice(0, label).every(isBlank)) {
-      const rest = cells.slice(label + 1, width).map(tidy);
+      const rest = cells.slice(label + 1, width).map(tidyCell);
       const isFigures = rest.every((text) => spellsMissing(text) || /\d/.test(text));
       bare.set(line, isFigures && (cells.length < width || rest.some(spellsMissing)));
     }

@@ -1,3 +1,5 @@
+import { readDate } from "../../core/data/text.ts";
+
 /** Whether 01/02/2024 is in February (`"dayFirst"`) or in January (`"monthFirst"`). */
 export type DateOrder = "dayFirst" | "monthFirst";
 
@@ -46,9 +48,7 @@ export function readWrittenDate(cell: string, firstYear: number = 1969): Written
   const year = isYearShort ? yearFrom(firstYear, Number(written)) : Number(written);
   const instant = (...rest: string[]): number => {
     const iso = [String(year).padStart(4, "0"), ...rest.map((part) => part.padStart(2, "0"))];
-    // Date takes 30 February for a day in March.
-    if (new Date(iso.join("-")).getUTCDate() !== Number(rest[1])) return NaN;
-    return Date.parse(`${iso.join("-")}T${time ? isoTime(time) : "00:00Z"}`);
+    return readDate(`${iso.join("-")}T${time ? isoTime(time) : "00:00Z"}`);
   };
   const dayFirst = instant(month, day);
   return { dayFirst, monthFirst: isEitherWay ? instant(day, month) : dayFirst, year, isYearShort };
@@ -102,8 +102,7 @@ export function isDate(text: string): boolean {
 
 function isoTime([, hours, rest, half, zone = "Z"]: RegExpExecArray): string {
   const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : hours;
-  const offset = zone === "Z" ? zone : `${zone.slice(0, 3)}:${zone.length > 3 ? zone.slice(-2) : "00"}`;
-  return `${String(hour).padStart(2, "0")}:${rest.replace(",", ".")}${offset}`;
+  return `${String(hour).padStart(2, "0")}:${rest}${zone}`;
 }
 
 /** The number, from 1, of the month with this English name, whole or short. */

@@ -1,15 +1,4 @@
-import { fold } from "./text.ts";
-
-const LONGEST_SPELLING = 9;
-const MARKS = /^(?:|\?|\.|#?n\/a|n\.a|#na|<na>|<null>|\(null\)|\(blank\)|-|\\n|--+|[–—])$/;
-const WORDS = /^(?:na|-?nan|nat|null|none|nil|missing|undefined)$/;
-
-/** Whether the text stands for "no value" in a column of numbers or dates. */
-export function spellsMissing(text: string): boolean {
-  if (text.length > LONGEST_SPELLING) return false;
-  const folded = fold(text);
-  return MARKS.test(folded) || WORDS.test(folded);
-}
+import { spellsMissing } from "../../core/data/text.ts";
 
 /**
  * The spellings of "missing" among `texts` that are categories in such company: "None" beside
