@@ -16,7 +16,11 @@ export const OWN_COLUMNS = ["index", "line", "score"];
 const MOST_LISTED_CLASSES = 40;
 
 /** The labelled rows, if there are any yet. They may be an earlier batch with its labels filled in. */
-export async function readLabelled(terminal: Terminal, path: string, flags: TableFlags): Promise<Table | null> {
+export async function readLabelled(
+  terminal: Terminal,
+  path: string,
+  flags: TableFlags,
+): Promise<Table | null> {
   try {
     const { columns } = await readTraining({ note: () => undefined }, path, flags);
     const isBatch = OWN_COLUMNS.every((name, at) => columns[at]?.name === name);

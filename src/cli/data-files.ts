@@ -36,7 +36,9 @@ async function read<Read extends Inputs>(
     if (value !== undefined) asUsage(() => checkValue(flagOf(name), value, rule));
   }
   const settings = toSettings(options, IN_FLAGS);
-  const result = await withFile(path, async (bytes) => convert(await open(bytes, settings), settings));
+  const result = await withFile(path, async (bytes) =>
+    convert(await open(bytes, settings), settings),
+  );
   terminal.note(result.notes, nameOfFile(path));
   return result;
 }

@@ -48,6 +48,10 @@ export function loadModel(path: string): {
     const { layout, ...record } = metadata.commandLine;
     // In a file of format 1, only the layout knows the dates and units.
     const isFormat1 = model.columns[0].spelling === "strict";
-    return { ...loaded, record, ...(isFormat1 && { layout: toLayout(layout as unknown as Layout) }) };
+    return {
+      ...loaded,
+      record,
+      ...(isFormat1 && { layout: toLayout(layout as unknown as Layout) }),
+    };
   });
 }

@@ -42,9 +42,7 @@ export async function predict(
         )
       : []),
   ];
-  const dateTarget = layout.columns.some(
-    ({ role, type }) => role === "target" && type === "date",
-  );
+  const dateTarget = layout.columns.some(({ role, type }) => role === "target" && type === "date");
   const header = [...distinctNames(copied, ours), ...ours];
   await writeRows(terminal, flags, header, predictions(model, inputs, flags, dateTarget));
 }

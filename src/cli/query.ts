@@ -47,7 +47,10 @@ export async function query(
   if (flags.strategy !== undefined) {
     asUsage(() => checkValue("--strategy", flags.strategy, strategyRule(["random"])));
   }
-  const labelled = await readLabelled(terminal, labelledPath, { task: onlyTaskOf(choice), ...flags });
+  const labelled = await readLabelled(terminal, labelledPath, {
+    task: onlyTaskOf(choice),
+    ...flags,
+  });
   const { categorical, ignore, keep } = flags;
   const columns = labelled ? { like: labelled.layout } : { categorical, ignore, keep };
   const pool = await readUnlabelled(terminal, poolPath, flags, columns);

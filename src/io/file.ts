@@ -50,7 +50,10 @@ function bytesAt(fs: FileSystem, path: string | URL): Uint8Array {
   } catch (cause) {
     const { code = "", message } = cause as NodeJS.ErrnoException;
     const isTooLarge = code === "ERR_FS_FILE_TOO_LARGE";
-    throw new TreemootError(CAUSES[code] ?? message, { cause, code: isTooLarge ? "tooLarge" : "badInput" });
+    throw new TreemootError(CAUSES[code] ?? message, {
+      cause,
+      code: isTooLarge ? "tooLarge" : "badInput",
+    });
   }
 }
 
@@ -58,7 +61,7 @@ function bytesAt(fs: FileSystem, path: string | URL): Uint8Array {
 function readStandardInput(fs: FileSystem): Uint8Array {
   const chunk = new Uint8Array(2 ** 20);
   const chunks: Uint8Array[] = [];
-  for (let total = 0; total <= MOST_BYTES; ) {
+  for (let total = 0; total <= MOST_BYTES;) {
     try {
       const length = fs.readSync(0, chunk);
       if (length === 0) return Buffer.concat(chunks);

@@ -9,6 +9,15 @@ export type { DateOrder } from "./spelling/dates.ts";
 export type { ColumnType, Layout, LayoutColumn, LeftOut, Trained } from "./layout.ts";
 export type { DecimalMark } from "./spelling/numbers.ts";
 export type { ReadOptions, RegressionOptions, TableOptions } from "./options.ts";
-export { parseInputs, parseInputsAsync, parseTable, parseTableAsync, readInputs, readInputsAsync, readTable, readTableAsync } from "./read.ts";
+export {
+  parseInputs,
+  parseInputsAsync,
+  parseTable,
+  parseTableAsync,
+  readInputs,
+  readInputsAsync,
+  readTable,
+  readTableAsync,
+} from "./read.ts";
 export type { ColumnSummary, Inputs, InputsWithText, RegressionTable, Table } from "./table.ts";
 export { formatCsv } from "./write-csv.ts";

@@ -53,8 +53,16 @@ function shapes() {
     optional: v.optional(v.boolean()),
     ...dates,
   };
-  const other = v.object({ ...column, role: v.picklist(["target", "unused"]), position: v.number() });
-  const modelColumn = v.object({ name: v.nullable(v.string()), categories: v.nullable(labels), required: v.boolean() });
+  const other = v.object({
+    ...column,
+    role: v.picklist(["target", "unused"]),
+    position: v.number(),
+  });
+  const modelColumn = v.object({
+    name: v.nullable(v.string()),
+    categories: v.nullable(labels),
+    required: v.boolean(),
+  });
   return {
     model: v.object({ columns: v.pipe(v.array(modelColumn), v.nonEmpty()), classes: labels }),
     notation: v.object({ ...dates, others: v.optional(v.array(other)) }),
@@ -72,7 +80,9 @@ export function toLayout(like: Layout | Trained): Layout {
   const { model, notation, layout } = shapes();
   if (v.is(model, like)) {
     const { columns, classes } = like as Trained;
-    const notations = columns.map((column) => (v.is(notation, column.notation) ? column.notation : {}));
+    const notations = columns.map((column) =>
+      v.is(notation, column.notation) ? column.notation : {},
+    );
     return layoutOf(columns, notations, classes);
   }
   if (v.is(layout, like)) return like;
@@ -82,7 +92,11 @@ export function toLayout(like: Layout | Trained): Layout {
   );
 }
 
-function layoutOf(inputs: readonly Column[], notations: Notation[], classes: readonly Label[]): Layout {
+function layoutOf(
+  inputs: readonly Column[],
+  notations: Notation[],
+  classes: readonly Label[],
+): Layout {
   const [{ missing, spelling }] = inputs;
   const others = [...(notations[0].others ?? [])];
   // A model that was not trained from a file does not know its target's name.

@@ -69,7 +69,13 @@ export type RegressionOptions = TableOptions &
 export function toSettings(options: TableOptions, wording: Wording): Settings {
   const layout = options.like && toLayout(options.like);
   const missing = [...(layout?.missing ?? []), ...(options.missing ?? [])];
-  return { ...options, layout, wording, missing, letterCase: options.letterCase ?? layout?.letterCase };
+  return {
+    ...options,
+    layout,
+    wording,
+    missing,
+    letterCase: options.letterCase ?? layout?.letterCase,
+  };
 }
 
 function isEncoding(value: unknown): boolean {

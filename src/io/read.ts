@@ -6,9 +6,23 @@ import type { Converted } from "./columns/convert.ts";
 import { withFile } from "./file.ts";
 import { type CellGrid, ColumnFinder, jsonOf, type RawCell } from "./formats/grid.ts";
 import { open, openText } from "./formats/open.ts";
-import { type ReadOptions, readRules, type RegressionOptions, type Settings, type TableOptions, tableRules, toSettings } from "./options.ts";
+import {
+  type ReadOptions,
+  readRules,
+  type RegressionOptions,
+  type Settings,
+  type TableOptions,
+  tableRules,
+  toSettings,
+} from "./options.ts";
 import { tidyCell } from "./spelling/text.ts";
-import { type InputsWithText, type RegressionTable, type Table, toInputs, toTable } from "./table.ts";
+import {
+  type InputsWithText,
+  type RegressionTable,
+  type Table,
+  toInputs,
+  toTable,
+} from "./table.ts";
 import { IN_OPTIONS } from "./wording.ts";
 
 /**
@@ -39,7 +53,10 @@ export function readInputs(path: string | URL, options: ReadOptions = {}): Input
 }
 
 /** As {@link readTable}, from a file's text or bytes. It also runs in a browser. */
-export function parseTable(content: string | Uint8Array, options: RegressionOptions): RegressionTable;
+export function parseTable(
+  content: string | Uint8Array,
+  options: RegressionOptions,
+): RegressionTable;
 export function parseTable(content: string | Uint8Array, options?: TableOptions): Table;
 export function parseTable(content: string | Uint8Array, options: TableOptions = {}): Table {
   const settings = settle("parseTable", options, tableRules());
@@ -47,40 +64,68 @@ export function parseTable(content: string | Uint8Array, options: TableOptions =
 }
 
 /** As {@link readInputs}, from a file's text or bytes. It also runs in a browser. */
-export function parseInputs(content: string | Uint8Array, options: ReadOptions = {}): InputsWithText {
+export function parseInputs(
+  content: string | Uint8Array,
+  options: ReadOptions = {},
+): InputsWithText {
   const settings = settle("parseInputs", options, readRules());
   return inputsOf(openText(content, settings), settings);
 }
 
 /** As {@link readTable}, and also for Parquet and .xlsx. */
-export function readTableAsync(path: string | URL, options: RegressionOptions): Promise<RegressionTable>;
+export function readTableAsync(
+  path: string | URL,
+  options: RegressionOptions,
+): Promise<RegressionTable>;
 export function readTableAsync(path: string | URL, options?: TableOptions): Promise<Table>;
-export async function readTableAsync(path: string | URL, options: TableOptions = {}): Promise<Table> {
+export async function readTableAsync(
+  path: string | URL,
+  options: TableOptions = {},
+): Promise<Table> {
   const settings = settle("readTableAsync", options, tableRules());
   return withFile(path, async (bytes) => tableOf(await open(bytes, settings), settings));
 }
 
 /** As {@link parseTable}, and also for Parquet and .xlsx. */
-export function parseTableAsync(content: string | Uint8Array, options: RegressionOptions): Promise<RegressionTable>;
-export function parseTableAsync(content: string | Uint8Array, options?: TableOptions): Promise<Table>;
-export async function parseTableAsync(content: string | Uint8Array, options: TableOptions = {}): Promise<Table> {
+export function parseTableAsync(
+  content: string | Uint8Array,
+  options: RegressionOptions,
+): Promise<RegressionTable>;
+export function parseTableAsync(
+  content: string | Uint8Array,
+  options?: TableOptions,
+): Promise<Table>;
+export async function parseTableAsync(
+  content: string | Uint8Array,
+  options: TableOptions = {},
+): Promise<Table> {
   const settings = settle("parseTableAsync", options, tableRules());
   return tableOf(await open(content, settings), settings);
 }
 
 /** As {@link readInputs}, and also for Parquet and .xlsx. */
-export async function readInputsAsync(path: string | URL, options: ReadOptions = {}): Promise<InputsWithText> {
+export async function readInputsAsync(
+  path: string | URL,
+  options: ReadOptions = {},
+): Promise<InputsWithText> {
   const settings = settle("readInputsAsync", options, readRules());
   return withFile(path, async (bytes) => inputsOf(await open(bytes, settings), settings));
 }
 
 /** As {@link parseInputs}, and also for Parquet and .xlsx. */
-export async function parseInputsAsync(content: string | Uint8Array, options: ReadOptions = {}): Promise<InputsWithText> {
+export async function parseInputsAsync(
+  content: string | Uint8Array,
+  options: ReadOptions = {},
+): Promise<InputsWithText> {
   const settings = settle("parseInputsAsync", options, readRules());
   return inputsOf(await open(content, settings), settings);
 }
 
-function settle<Options extends TableOptions>(caller: string, options: Options, rules: Rules<Options>): Settings {
+function settle<Options extends TableOptions>(
+  caller: string,
+  options: Options,
+  rules: Rules<Options>,
+): Settings {
   return toSettings(checkOptions(caller, options, rules), IN_OPTIONS);
 }
 

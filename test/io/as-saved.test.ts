@@ -76,13 +76,16 @@ describe("the table's shape", () => {
     ["R's row names", '"a","b","c"\n"1",1.5,20.25,3\n"2",11.5,2.5,4\n"4",2.5,7,5', {}],
     ["R's write.table", '"a" "b" "c"\n"x 1" 1.5 20.25 3\n"y" 11.5 2.5 4\n"z" 2.5 7 5', {}],
   ])("%s", (_, text, options) => {
-    expect(rowsOf(parseInputs(text, options)).flat()).toEqual([1.5, 20.25, 3, 11.5, 2.5, 4, 2.5, 7, 5]);
+    expect(rowsOf(parseInputs(text, options)).flat()).toEqual([
+      1.5, 20.25, 3, 11.5, 2.5, 4, 2.5, 7, 5,
+    ]);
   });
 
-  test.each(["city\nNew York\nNew York", "start date\n31 Jan 2024\n2 Feb 2024", "net pay\n1 200\n3 400"])(
-    "%j is one column",
-    (text) => expect(parseInputs(text).header).toHaveLength(1),
-  );
+  test.each([
+    "city\nNew York\nNew York",
+    "start date\n31 Jan 2024\n2 Feb 2024",
+    "net pay\n1 200\n3 400",
+  ])("%j is one column", (text) => expect(parseInputs(text).header).toHaveLength(1));
 
   test("single spaces may enclose an empty cell", () => {
     const inputs = parseInputs("a b c\n1  3\n4 5 6\n7 8 9", { delimiter: " " });
@@ -95,7 +98,11 @@ describe("the table's shape", () => {
   });
 
   test("the error for two headers gives advice that works", () => {
-    const text = file(",V1,V2,T\nID,limit,age,late", 12, (row) => `${row},500,${20 + row},${row % 2}`);
+    const text = file(
+      ",V1,V2,T\nID,limit,age,late",
+      12,
+      (row) => `${row},500,${20 + row},${row % 2}`,
+    );
     expect(() => parseTable(text, { target: "late" })).toThrow("the skipLines option to 1");
     expect(parseTable(text, { skipLines: 1 }).X.names).toEqual(["limit", "age"]);
   });
@@ -129,7 +136,9 @@ describe("ARFF as Weka reads it", () => {
     ["numeric {2.5}", "{p,q} {0.5}", "1,p\n2,q"],
     ["integer (0,10)", "string {2}", "1,p\n2,q"],
   ])("%s, %s, %j", (a, c, rows) => {
-    const { X, y } = parseTable(`@relation r\n@attribute a ${a}\n@attribute c ${c}\n@data\n${rows}`);
+    const { X, y } = parseTable(
+      `@relation r\n@attribute a ${a}\n@attribute c ${c}\n@data\n${rows}`,
+    );
     expect([...X.data, ...y]).toEqual([1, 2, "p", "q"]);
   });
 

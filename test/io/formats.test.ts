@@ -5,7 +5,15 @@ import { runInNewContext } from "node:vm";
 import { gzipSync } from "node:zlib";
 import { zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
-import { parseInputs, parseInputsAsync, parseTable, parseTableAsync, readInputsAsync, readTable, readTableAsync } from "../../src/io/index.ts";
+import {
+  parseInputs,
+  parseInputsAsync,
+  parseTable,
+  parseTableAsync,
+  readInputsAsync,
+  readTable,
+  readTableAsync,
+} from "../../src/io/index.ts";
 import { rowsOf } from "./helpers.ts";
 
 const at = (name: string) => new URL(`fixtures/${name}`, import.meta.url);
@@ -86,7 +94,9 @@ describe("refusals", () => {
   });
 
   test.each(["loans.xlsx", "loans-zstd.parquet"])("%s, cut short or not awaited", async (name) => {
-    await expect(parseInputsAsync(readFileSync(at(name)).subarray(0, 900))).rejects.toThrow("damaged");
+    await expect(parseInputsAsync(readFileSync(at(name)).subarray(0, 900))).rejects.toThrow(
+      "damaged",
+    );
     expect(() => readTable(at(name))).toThrow("readTableAsync");
   });
 

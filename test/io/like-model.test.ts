@@ -1,6 +1,11 @@
 // A model knows how its training file was read, so a line and a record give it the same row.
 import { expect, test } from "vitest";
-import { decisionTreeRegressor, deserialize, randomForestRegressor, serialize } from "../../src/index.ts";
+import {
+  decisionTreeRegressor,
+  deserialize,
+  randomForestRegressor,
+  serialize,
+} from "../../src/index.ts";
 import { parseInputs, parseTable } from "../../src/io/index.ts";
 import { treemoot, workspace } from "../cli/helpers.ts";
 
@@ -11,8 +16,11 @@ const lines = Array.from({ length: 40 }, (_, row) => {
 });
 const text = ["id;price;born;rate;city;insured;rooms", ...lines].join("\n");
 const table = parseTable(text, { target: "price", task: "regression", missing: ["-999"] });
-const model = deserialize(serialize(randomForestRegressor({ nEstimators: 10 }).fit(table.X, table.y)));
-const later = (cells: string) => parseInputs(`born;rate;city;insured;rooms\n${cells}`, { like: model }).X;
+const model = deserialize(
+  serialize(randomForestRegressor({ nEstimators: 10 }).fit(table.X, table.y)),
+);
+const later = (cells: string) =>
+  parseInputs(`born;rate;city;insured;rooms\n${cells}`, { like: model }).X;
 const { file } = workspace();
 
 test("a saved model reads its training file as training did", () => {
@@ -23,11 +31,19 @@ test("a saved model reads its training file as training did", () => {
 });
 
 test("a line, a line of JSON and a record agree", () => {
-  const record = { born: new Date("1955-03-02"), rate: 0.03, city: "ROME ", insured: true, rooms: -999 };
+  const record = {
+    born: new Date("1955-03-02"),
+    rate: 0.03,
+    city: "ROME ",
+    insured: true,
+    rooms: -999,
+  };
   const X = later("02/03/55;3%;Rome;TRUE;-999");
-  expect([...X.data]).toEqual([+record.born, 0.03, 1, 1, NaN]);
+  expect([...X.data]).toEqual([+record.born, 0.03, 0, 1, NaN]);
   for (const born of [record.born, +record.born])
-    expect(parseInputs(JSON.stringify({ ...record, born }), { like: model }).X.data).toEqual(X.data);
+    expect(parseInputs(JSON.stringify({ ...record, born }), { like: model }).X.data).toEqual(
+      X.data,
+    );
   expect(model.predict([record])).toEqual(model.predict(X));
 });
 

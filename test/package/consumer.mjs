@@ -2,9 +2,8 @@
 // A user's program, which the tests run beside an installed copy of the package.
 import { deserialize, fitAsync, randomForestClassifier, serialize } from "treemoot";
 import { loadSegment } from "treemoot/datasets";
-
-await import("treemoot/io");
-await import("treemoot/plot");
+import { readTableAsync } from "treemoot/io";
+import { plotTree } from "treemoot/plot";
 
 const { train, test } = loadSegment();
 const forest = deserialize(serialize(randomForestClassifier().fit(train.X, train.y)));
@@ -22,4 +21,11 @@ const outcome = await fitAsync(huge, train.X, train.y, options).then(
   String,
 );
 
-console.log(JSON.stringify({ accuracy: right.length / test.y.length, outcome }));
+const rows = [];
+for (const name of ["loans.csv", "loans.xlsx", "loans-zstd.parquet"])
+  rows.push((await readTableAsync(name)).X.rows);
+const isDrawn = plotTree(forest.members[0]).toSvg().includes("<svg");
+
+console.log(
+  JSON.stringify({ isAccurate: right.length / test.y.length > 0.95, outcome, rows, isDrawn }),
+);

@@ -9,14 +9,20 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
+import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
 import { build } from "esbuild";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 
 const checkout = join(import.meta.dirname, "../..");
 const scratch = mkdtempSync(join(tmpdir(), "treemoot-install-"));
+
+const INSTALL = ["install", "--prefer-offline", "--no-audit", "--no-fund"];
+/** What consumer.mjs prints if all is well. */
+const WELL = { isAccurate: true, outcome: "a worker trained", rows: [5, 5, 5], isDrawn: true };
 
 function run(cwd: string, command: string, ...args: string[]): string {
   try {
@@ -68,40 +74,90 @@ describe.each([
   beforeAll(() => {
     mkdirSync(project);
     writeFileSync(join(project, "package.json"), "{}");
-    for (const file of ["consumer.mjs", "consumer.mts"])
+    for (const file of ["consumer.mjs", "consumer.mts", "consumer-jest.mjs"])
       cpSync(join(import.meta.dirname, file), join(project, file));
-    run(project, "npm", "install", "--prefer-offline", "--no-audit", "--no-fund", publish());
+    cpSync(join(checkout, "test/io/fixtures"), project, { recursive: true });
+    run(project, "npm", ...INSTALL, publish());
   });
 
-  test("it holds the built code, and no sources or tests", () => {
+  test("it holds the built code and the manual, and no sources or tests", () => {
     const folders = readdirSync(installed, { withFileTypes: true }).filter((entry) =>
       entry.isDirectory(),
     );
     expect(folders.map(({ name }) => name).filter((name) => name !== "node_modules")).toEqual([
       "data",
       "dist",
+      "docs",
     ]);
   });
 
-  test("the library and its workers run", () => {
-    const { accuracy, outcome } = JSON.parse(run(project, process.execPath, "consumer.mjs"));
-    expect(accuracy).toBeGreaterThan(0.95);
-    expect(outcome).toBe("a worker trained");
+  test("it takes under 30 MB of disk, with its dependencies", () => {
+    expect(parseInt(run(project, "du", "-sk", "node_modules")) * 1024).toBeLessThan(30e6);
   });
 
-  test("a bundle for Node runs with the worker's file beside it", async () => {
-    const outfile = join(project, "bundled/main.mjs");
-    const external = ["treemoot/datasets", "treemoot/io", "treemoot/plot"];
+  /** Runs a program from a folder with no node_modules above it. */
+  const runAlone = (folder: string) =>
+    JSON.parse(run(project, process.execPath, join(folder, "main.mjs")));
+
+  test("it runs, also where require cannot load an ES module, as before Node 22.12", () => {
+    for (const flags of [[], ["--no-experimental-require-module"]])
+      expect(JSON.parse(run(project, process.execPath, ...flags, "consumer.mjs"))).toEqual(WELL);
+  });
+
+  test("esbuild's bundle for Node runs with the worker's file beside it", async () => {
+    const folder = join(scratch, `${name} esbuild`);
     await build({
       entryPoints: [join(project, "consumer.mjs")],
       bundle: true,
       format: "esm",
       platform: "node",
-      external,
-      outfile,
+      outfile: join(folder, "main.mjs"),
     });
-    cpSync(join(installed, "dist/parallel/worker.js"), join(project, "bundled/worker.js"));
-    expect(JSON.parse(run(project, process.execPath, outfile)).outcome).toBe("a worker trained");
+    cpSync(join(installed, "dist/parallel/worker.js"), join(folder, "worker.js"));
+    expect(runAlone(folder)).toEqual(WELL);
+  });
+
+  describe.runIf(name === "tarball")("with a user's tools", () => {
+    const tools = join(scratch, "tools");
+    const tool = (path: string) => join(tools, "node_modules", path);
+    beforeAll(() => {
+      mkdirSync(tools);
+      run(
+        tools,
+        "npm",
+        ...INSTALL,
+        "--prefix=.",
+        "webpack@5",
+        "jest@30",
+        "jest-environment-jsdom@30",
+      );
+    });
+
+    test("webpack's bundle for Node builds with no warning, and runs", async () => {
+      const folder = join(scratch, "webpack");
+      const stats: any = await promisify(createRequire(import.meta.url)(tool("webpack")))({
+        mode: "production",
+        target: "node20",
+        context: project,
+        entry: "./consumer.mjs",
+        experiments: { outputModule: true },
+        optimization: { minimize: false },
+        output: { path: folder, filename: "main.mjs" },
+      });
+      expect(stats.toString("errors-warnings")).toBe("");
+      expect(runAlone(folder)).toEqual(WELL);
+    });
+
+    test.each(["node", "jsdom"])("Jest passes in %s", (environment) => {
+      const jest = ["--experimental-vm-modules", tool("jest/bin/jest.js")];
+      const config = JSON.stringify({
+        testEnvironment: tool(`jest-environment-${environment}`),
+        testMatch: ["**/consumer-jest.mjs"],
+        transform: {},
+      });
+      const report = run(project, process.execPath, ...jest, "--json", "--config", config);
+      expect(JSON.parse(report)).toMatchObject({ success: true, numPassedTests: 3 });
+    });
   });
 
   test("it can be required from CommonJS", () => {
@@ -110,10 +166,23 @@ describe.each([
     );
   });
 
-  test("its types compile strictly", () => {
+  const forNode = [
+    "--lib",
+    "es2023",
+    "--types",
+    "node",
+    "--typeRoots",
+    join(checkout, "node_modules/@types"),
+  ];
+  test.each([
+    ["a page", []],
+    ["Node", forNode],
+  ])("its types compile strictly for %s", (_, libraries) => {
     const compiler = join(checkout, "node_modules/typescript/bin/tsc");
     const flags = ["--strict", "--noEmit", "--module", "nodenext", "--target", "es2023"];
-    expect(run(project, process.execPath, compiler, ...flags, "consumer.mts")).toBe("");
+    expect(run(project, process.execPath, compiler, ...flags, ...libraries, "consumer.mts")).toBe(
+      "",
+    );
   });
 
   test("the command trains and predicts", () => {

@@ -68,7 +68,10 @@ export function findCategories(cells: ColumnCells, letterCase: ReadOptions["lett
   }
   if (!disguised.has("NA") && !intake.isLiteral && words.some(({ text }) => text === "NA")) {
     const code = [...usual.values()].find(({ text }) => /^(?!NO$|YES$)[A-Z]{2,3}\d*$/.test(text));
-    if (code) notes.push(`${column}: "NA" is read as missing. If it is a code like ${show(code.text)}, rename it.`);
+    if (code)
+      notes.push(
+        `${column}: "NA" is read as missing. If it is a code like ${show(code.text)}, rename it.`,
+      );
   }
   const categories = sortedLabels([...usual.values()].map(({ text }) => text));
   const positions = positionsOf<string | undefined>(categories);

@@ -68,7 +68,14 @@ export function convertFresh(grid: CellGrid, options: Settings, hasTarget: boole
     const { remarks, ...column } = convertColumn(cells, types[at], options);
     const isChosen = kept.has(position) || categorical.has(position);
     const flaw = whyLeftOut(column, grid.hasHeader ? grid.names[position] : null, isChosen);
-    if (!flaw && !isChosen && position !== target && isRowNumber(column.values, position === 0) && column.type === "number") counters.push(position);
+    if (
+      !flaw &&
+      !isChosen &&
+      position !== target &&
+      isRowNumber(column.values, position === 0) &&
+      column.type === "number"
+    )
+      counters.push(position);
     const leftOut = position === target ? undefined : flaw;
     if (position === target && options.target === undefined && flaw === "id") {
       notes.push(

@@ -105,7 +105,8 @@ function matchNames({ grid, finder, layout, options, hasTarget }: ColumnSearch):
   // A model may not know its target's name, and then the last column that is no input stands in.
   const unnamed = finder.names.findLastIndex((_, position) => !taken.has(position));
   const named = target.name ? finder.find(target.name) : -1;
-  const isLoneOther = options.like && "classes" in options.like && finder.names.length === taken.size + 1;
+  const isLoneOther =
+    options.like && "classes" in options.like && finder.names.length === taken.size + 1;
   const usual = named < 0 && (!target.name || isLoneOther) ? unnamed : named;
   const position = options.target === undefined ? usual : finder.require("target", options.target);
   if (position >= 0 && !taken.has(position)) return positions.set(target, position);

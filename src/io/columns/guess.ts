@@ -47,7 +47,11 @@ export function guessType(cells: ColumnCells): ColumnType {
   if (words.length <= FEW_WORDS && countDistinct(numbers, FEW_NUMBERS) > FEW_NUMBERS)
     return "number";
   // A few counts and their open end, as in 0, 1, 2 and 3+, are levels.
-  if (numberCount < wordCount || words.every(({ text }) => boundIn(text)) && countDistinct(numbers, FEW_NUMBERS) <= FEW_NUMBERS) return "category";
+  if (
+    numberCount < wordCount ||
+    (words.every(({ text }) => boundIn(text)) && countDistinct(numbers, FEW_NUMBERS) <= FEW_NUMBERS)
+  )
+    return "category";
   return wordCount <= Math.max(2, numberCount / 10) || !isWhole(numbers) ? "number" : "category";
 }
 
@@ -61,8 +65,9 @@ export function guessUnit({ words, reader }: ColumnCells): string | undefined {
 /** `name` is as in the file: "" for the row numbers that pandas and R write. */
 function isIdName(name: string): boolean {
   return (
-    /^(?:|#|index|row[ _.]?(?:no|number|id|names?)?|unnamed: 0|\.{3}1|__index_level_\d__)$|(?:^|[\W_])(?:id|uuid|guid)$/i.test(name) ||
-    /[a-z]I[dD]$/.test(name)
+    /^(?:|#|index|row[ _.]?(?:no|number|id|names?)?|unnamed: 0|\.{3}1|__index_level_\d__)$|(?:^|[\W_])(?:id|uuid|guid)$/i.test(
+      name,
+    ) || /[a-z]I[dD]$/.test(name)
   );
 }
 

@@ -80,7 +80,10 @@ export function toNumbers(cells: ColumnCells, isTypeFixed: boolean, notes: strin
   const { units, bare } = cells.reader;
   const [first, second = units.has("%") ? bare : undefined] = units.values();
   if (second)
-    throw cells.error(second, `is in another unit than ${cite(cells, first)}. Use one unit in a column.`);
+    throw cells.error(
+      second,
+      `is in another unit than ${cite(cells, first)}. Use one unit in a column.`,
+    );
   return cells.resolve(bounds);
 }
 

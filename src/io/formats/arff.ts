@@ -82,7 +82,7 @@ function readDense(tokens: Tokens, attributes: readonly Attribute[]): RawCell[] 
 }
 
 function readSparse(tokens: Tokens, attributes: readonly Attribute[], cells: RawCell[]): RawCell[] {
-  for (let least = 0; !tokens.take("}"); ) {
+  for (let least = 0; !tokens.take("}");) {
     const text = tokens.word('an index or "}"');
     const index = /^\d+$/.test(text) ? Number(text) : -1;
     if (index < least || index >= attributes.length) {

@@ -70,14 +70,21 @@ export function namesRowsBelow([first, ...rest]: CsvRecord[], length: number): b
     rest.some(({ cells }) => tidyCell(cells[length - 1]) !== "") &&
     new Set(rowNames).size === rest.length &&
     // Whole numbers in any order could be the halves of 12,5 with no quotes around it.
-    rowNames.every((name, at) => !isNumber(name) || (/^\d+$/.test(name) && (at === 0 || +name > +rowNames[at - 1]))) &&
+    rowNames.every(
+      (name, at) =>
+        !isNumber(name) || (/^\d+$/.test(name) && (at === 0 || +name > +rowNames[at - 1])),
+    ) &&
     // So could the header itself be a title above the true one.
     !isSecondHeader(rest[0], rest.slice(1), [])
   );
 }
 
 /** Whether `record` has a word in each column where the rows `below` hold numbers or dates. */
-function isSecondHeader(record: CsvRecord, below: CsvRecord[], missing: readonly string[]): boolean {
+function isSecondHeader(
+  record: CsvRecord,
+  below: CsvRecord[],
+  missing: readonly string[],
+): boolean {
   const isValue = (text: string): boolean => !spellsMissing(text) && !missing.includes(text);
   let wordCount = 0;
   for (const [column, cell] of record.cells.map(tidyCell).entries()) {
@@ -94,7 +101,13 @@ export function checkOneHeader(
   { missing = [], wording }: Settings,
 ): void {
   const isRepeat = ({ cells }: CsvRecord): boolean => cells.join() === first.cells.join();
-  if (!second || isRepeat(second) || second.cells.length < 2 || !isSecondHeader(second, below, missing)) return;
+  if (
+    !second ||
+    isRepeat(second) ||
+    second.cells.length < 2 ||
+    !isSecondHeader(second, below, missing)
+  )
+    return;
   throw new TreemootError(
     `Line ${second.line} (${show(second.cells.join(", "))}) looks like a second header. If it holds the ` +
       `columns' names, set ${wording.name("skipLines")} to ${second.line - 1}. If it holds units or remarks, remove it.`,

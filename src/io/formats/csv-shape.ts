@@ -44,7 +44,8 @@ export function findShape(pieces: Pieces, options: Settings): CsvShape {
       : best,
   );
   const spaced = (given ?? " ") === " " && openingOf(pieces, BLANKS, firstLine);
-  const { delimiter, records, length } = spaced && isAligned(spaced, delimited) ? spaced : delimited;
+  const { delimiter, records, length } =
+    spaced && isAligned(spaced, delimited) ? spaced : delimited;
   if (records.length === 0) {
     throw new TreemootError(
       options.skipLines

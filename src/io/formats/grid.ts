@@ -68,7 +68,11 @@ export function columnGrid(names: readonly string[], columns: readonly unknown[]
     rowName: "row",
     scan(visit) {
       for (let row = 0; row < rowCount; row++)
-        visit(columns.map((column) => rawCell(column[row])), row + 1, 1);
+        visit(
+          columns.map((column) => rawCell(column[row])),
+          row + 1,
+          1,
+        );
       return [];
     },
   };

@@ -57,7 +57,10 @@ function parse(text: string, subject: string): unknown {
 }
 
 function documentGrid(document: unknown): CellGrid {
-  const numbered = (rows: unknown[]): Entries => () => rows.map((row, at) => [at + 1, row]);
+  const numbered =
+    (rows: unknown[]): Entries =>
+    () =>
+      rows.map((row, at) => [at + 1, row]);
   if (Array.isArray(document)) return rowGrid(numbered(document), "row");
   const fields = document as Record<string, unknown>;
   const { columns, data } = fields;
@@ -74,7 +77,10 @@ function documentGrid(document: unknown): CellGrid {
     const keyed = values as Record<string, unknown>[];
     const index = [...new Set(keyed.flatMap(Object.keys))];
     checkSize(index.length, names.length);
-    return columnGrid(names, keyed.map((column) => index.map((key) => column[key])));
+    return columnGrid(
+      names,
+      keyed.map((column) => index.map((key) => column[key])),
+    );
   }
   return rowGrid(numbered([document]), "row");
 }
@@ -93,7 +99,9 @@ function rowGrid(entries: Entries, rowName: "line" | "row", header?: string[]): 
       continue;
     }
     const expected = areArrays ? `an array of ${counted(width as number, "value")}` : "an object";
-    throw new TreemootError(`The JSON in ${rowName} ${line} is ${show(row)}, but each row must be ${expected}.`);
+    throw new TreemootError(
+      `The JSON in ${rowName} ${line} is ${show(row)}, but each row must be ${expected}.`,
+    );
   }
   if (rowCount === 0) throw new TreemootError("The file has no rows.", { code: "noLabels" });
   const keys = [...positions.keys()];

@@ -34,7 +34,10 @@ export async function parquetGrid(bytes: Uint8Array): Promise<CellGrid> {
     });
     rowStart = rowEnd;
   }
-  return columnGrid(names, names.map((name) => columns.get(name) as unknown[]));
+  return columnGrid(
+    names,
+    names.map((name) => columns.get(name) as unknown[]),
+  );
 }
 
 /** pandas stores its index last, where it would pass for the target. Its CSV has it first. */

@@ -20,12 +20,17 @@ export async function workbookGrid(bytes: Uint8Array, settings: Settings): Promi
   const sheets = await readWorkbook(new Uint8Array(bytes).buffer);
   const filled = sheets.filter(({ data }) => data.length > 0);
   const names = showList(filled.map(({ sheet }) => sheet));
-  const chosen = filled.find(({ sheet }) => sheet.toLowerCase() === (wanted ?? sheet).toLowerCase());
+  const chosen = filled.find(
+    ({ sheet }) => sheet.toLowerCase() === (wanted ?? sheet).toLowerCase(),
+  );
   if (filled.length === 0) throw new TreemootError("The workbook is empty.");
   if (!chosen) {
-    throw new TreemootError(`There is no sheet ${show(wanted)} with data. The sheets are ${names}.`, {
-      option: "sheet",
-    });
+    throw new TreemootError(
+      `There is no sheet ${show(wanted)} with data. The sheets are ${names}.`,
+      {
+        option: "sheet",
+      },
+    );
   }
   const rows = chosen.data.map((cells) => cells.map((cell) => textOf(cell, decimal)));
   const text = Papa.unparse(rows, { newline: "\n" });
@@ -45,27 +50,39 @@ function textOf(cell: unknown, decimal: string): string {
   // A line break would put the lines out of step with the sheet's rows.
   if (typeof cell !== "number") return String(cell ?? "").replace(/[\r\n]+/g, " ");
   // With a fourth decimal, 1.234 cannot be taken for over a thousand.
-  return String(cell).replace(/^-?[1-9]\d{0,2}\.\d{3}$/, "$&0").replace(".", decimal);
+  return String(cell)
+    .replace(/^-?[1-9]\d{0,2}\.\d{3}$/, "$&0")
+    .replace(".", decimal);
 }
 
 /** The library unpacks every part, and fills each sheet out to its farthest value. */
 function checkLimits(bytes: Uint8Array): void {
   const refuse = (problem: string): never => {
-    throw new TreemootError(`The workbook ${problem}. Save the table alone, or as CSV.`, { code: "tooLarge" });
+    throw new TreemootError(`The workbook ${problem}. Save the table alone, or as CSV.`, {
+      code: "tooLarge",
+    });
   };
   let size = 0;
   unzipSync(bytes, {
     filter: ({ originalSize }) =>
-      (size += originalSize) > MOST_UNPACKED_BYTES && refuse("unpacks to more than the limit of 256 MiB"),
+      (size += originalSize) > MOST_UNPACKED_BYTES &&
+      refuse("unpacks to more than the limit of 256 MiB"),
   });
   let cellCount = 0;
-  for (const part of Object.values(unzipSync(bytes, { filter: ({ name }) => name.endsWith(".xml") }))) {
+  for (const part of Object.values(
+    unzipSync(bytes, { filter: ({ name }) => name.endsWith(".xml") }),
+  )) {
     let [height, width] = [0, 1];
-    const places = strFromU8(part).matchAll(/<(?:\w+:)?(?:c|row)\s[^<>]*?\br=["']([A-Z]*)(\d+)[^<>]*>/g);
+    const places = strFromU8(part).matchAll(
+      /<(?:\w+:)?(?:c|row)\s[^<>]*?\br=["']([A-Z]*)(\d+)[^<>]*>/g,
+    );
     for (const [tag, letters, row] of places) {
       if (letters && tag.endsWith("/>")) continue;
       height = Math.max(height, Number(row));
-      width = Math.max(width, [...letters].reduce((sum, letter) => 26 * sum + parseInt(letter, 36) - 9, 0));
+      width = Math.max(
+        width,
+        [...letters].reduce((sum, letter) => 26 * sum + parseInt(letter, 36) - 9, 0),
+      );
     }
     cellCount += height * width;
   }

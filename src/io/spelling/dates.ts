@@ -28,7 +28,10 @@ const DAY_AND_NAME = /^(\d\d?)(?:st|nd|rd|th|\.)?[- /]?([a-z]{3,9})\.?,?[- /]?(\
 const NAME_AND_DAY = /^([a-z]{3,9})\.?[- /](\d\d?)(?:st|nd|rd|th)?,?[- /](\d{4}|\d\d)$/i;
 // Spreadsheets write a month as Jan-24. With a space, the number is more often a day.
 const NAME_AND_YEAR = /^([a-z]{3,9})\.?(?:[- /](?=19|20)(?=\d{4})|[-/]| ?['’])(\d{4}|\d\d)$/i;
-const MONTHS = "january february march april may june july august september october november december".split(" ");
+const MONTHS =
+  "january february march april may june july august september october november december".split(
+    " ",
+  );
 const WEEKDAY = /^(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\.?,? /i;
 
 /**

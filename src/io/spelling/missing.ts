@@ -10,9 +10,16 @@ export function categoriesInDisguise(texts: readonly string[]): Set<string> {
   const isCategory = (text: string): boolean => {
     if (text === "NA") {
       const codes = others.filter((other) => /^[A-Z][A-Z\d]{1,4}$/.test(other) && other !== "NO");
-      return codes.length > others.length / 2 && codes.some((code) => /^[A-Z]{2}\d*$|^APAC$|^EMEA$/.test(code));
+      return (
+        codes.length > others.length / 2 &&
+        codes.some((code) => /^[A-Z]{2}\d*$|^APAC$|^EMEA$/.test(code))
+      );
     }
-    if (text === "Na") return others.some((other) => /^(?!no)..$/i.test(other)) && others.every((other) => /^[A-Z][a-z]?$/.test(other));
+    if (text === "Na")
+      return (
+        others.some((other) => /^(?!no)..$/i.test(other)) &&
+        others.every((other) => /^[A-Z][a-z]?$/.test(other))
+      );
     if (text === "Nan" || text === "Nat") return true;
     if (text === "-") return others.includes("+");
     const isYesOrNo = others.every((other) => /^(?:true|false|yes|no)$/i.test(other));

@@ -45,7 +45,9 @@ export function readWrittenNumber(cell: string): WrittenNumber | null {
 /** The number in an open-ended value such as 3+, <5 or "10 or more"; otherwise `undefined`. */
 export function boundIn(text: string): string | undefined {
   const [, after, before] =
-    /^(?:[<>]=?|[≤≥]|over|under|(?:more|less) than) ?(\S+)$|^(\S+?) ?(?:\+|(?:or|and) (?:more|less|over|under|older))$/i.exec(text.slice(0, LONGEST_NUMBER)) ?? [];
+    /^(?:[<>]=?|[≤≥]|over|under|(?:more|less) than) ?(\S+)$|^(\S+?) ?(?:\+|(?:or|and) (?:more|less|over|under|older))$/i.exec(
+      text.slice(0, LONGEST_NUMBER),
+    ) ?? [];
   const bound = after ?? before;
   return bound && readWrittenNumber(bound) ? bound : undefined;
 }
