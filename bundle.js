@@ -1,5 +1,5 @@
 // The second half of `npm run build`.
-import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { build } from "rolldown";
 
 // Both bundles are made from the compiler's output. Rolldown keeps top-level constants constant,
@@ -16,6 +16,23 @@ writeFileSync(
   "dist/datasets/segment-files.js",
   `export const segmentFiles = () => ${JSON.stringify(segmentFiles())};\n`,
 );
+
+/** The licences of a package and of all that it depends on. */
+function licencesOf(name) {
+  const { license, author, dependencies = {} } = JSON.parse(read(`${name}/package.json`));
+  const file = readdirSync(`node_modules/${name}`).find((each) => /^licen[cs]e/i.test(each));
+  const text = file ? read(`${name}/${file}`) : `${license}, by ${author?.name ?? author}\n`;
+  return [`${name}:\n${text}`, ...Object.keys(dependencies).flatMap(licencesOf)];
+}
+
+/** Writes a module over with one that has no imports. */
+function inline(file, licences) {
+  const text = [...new Set(licences)].join("\n").replaceAll("*/", "* /");
+  const postBanner = `/*! This file includes code from these packages.\n\n${text}*/`;
+  return build({ input: file, output: { file, comments: false, postBanner } });
+}
+
+await inline("dist/plot/dom.js", licencesOf("linkedom"));
 
 const LIBRARY =
   /dist.(core|trees|ensembles|base-learners|evaluation|disagreement|persistence|parallel)\W/;
@@ -41,12 +58,5 @@ await build({
 });
 
 // A worker with no imports starts quickly, and needs nothing from the user's bundler.
-await build({
-  input: "dist/parallel/worker.js",
-  output: {
-    file: "dist/parallel/worker.js",
-    comments: false,
-    postBanner: `/*! This file includes code from these packages.\n\n${notices.join("\n")}*/`,
-  },
-});
+await inline("dist/parallel/worker.js", notices);
 copyFileSync("dist/parallel/worker.js", "dist/node/worker.js");

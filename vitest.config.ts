@@ -1,6 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
+  resolve: { alias: { "#dom": `${import.meta.dirname}/src/plot/dom.ts` } },
   test: {
     include: ["test/**/*.test.ts"],
     exclude: ["test/browser/**", "test/package/**", "test/docs/**"],

@@ -42,7 +42,8 @@ export function findOutOfBagView(
 }
 
 /** It keeps one bit for each row and member. */
-export function viewOfBags({ bags, panel }: BaggedModel): OutOfBagView {
+export function viewOfBags(model: BaggedModel): OutOfBagView {
+  const { bags, panel } = model;
   const ofAny = new Int32Array(Math.ceil(bags.rowCount / 32));
   const ofMember = panel.members.map((_, member) => packZeros(drawBag(bags, member), ofAny));
   return {

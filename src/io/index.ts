@@ -8,7 +8,12 @@
 export type { DateOrder } from "./spelling/dates.ts";
 export type { ColumnType, Layout, LayoutColumn, LeftOut, Trained } from "./layout.ts";
 export type { DecimalMark } from "./spelling/numbers.ts";
-export type { ReadOptions, RegressionOptions, TableOptions } from "./options.ts";
+export type {
+  NumberModelOptions,
+  ReadOptions,
+  RegressionOptions,
+  TableOptions,
+} from "./options.ts";
 export {
   parseInputs,
   parseInputsAsync,

@@ -36,7 +36,11 @@ export function detailsOf({ columns, missing, letterCase }: Layout): ColumnDetai
 }
 
 /** The shapes are checked because a layout or a notation may come from a file. */
-function shapes() {
+function shapes(): {
+  model: v.GenericSchema;
+  notation: v.GenericSchema<Notation>;
+  layout: v.GenericSchema<Layout>;
+} {
   const labels = v.array(v.union([v.string(), v.number(), v.boolean()]));
   const dates = {
     dateOrder: v.optional(v.picklist(["dayFirst", "monthFirst"])),
@@ -78,7 +82,7 @@ function shapes() {
 /** Checks a layout, or takes one out of a model. */
 export function toLayout(like: Layout | Trained): Layout {
   const { model, notation, layout } = shapes();
-  if (v.is(model, like)) {
+  if (v.safeParse(model, like).success) {
     const { columns, classes } = like as Trained;
     const notations = columns.map((column) =>
       v.is(notation, column.notation) ? column.notation : {},

@@ -65,6 +65,11 @@ export interface Settings extends TableOptions {
 export type RegressionOptions = TableOptions &
   ({ readonly task: "regression" } | { readonly like: { readonly task: "regression" } });
 
+/** Options whose `like` is a model that predicts numbers. */
+export type NumberModelOptions = TableOptions & {
+  readonly like: { readonly classes: readonly number[] };
+};
+
 /** Takes over from training the options that hold for every later file. */
 export function toSettings(options: TableOptions, wording: Wording): Settings {
   const layout = options.like && toLayout(options.like);

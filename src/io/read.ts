@@ -7,6 +7,7 @@ import { withFile } from "./file.ts";
 import { type CellGrid, ColumnFinder, jsonOf, type RawCell } from "./formats/grid.ts";
 import { open, openText } from "./formats/open.ts";
 import {
+  type NumberModelOptions,
   type ReadOptions,
   readRules,
   type RegressionOptions,
@@ -35,6 +36,7 @@ import { IN_OPTIONS } from "./wording.ts";
  * model.predict(readTable("test.csv", { like: model }).X);
  */
 export function readTable(path: string | URL, options: RegressionOptions): RegressionTable;
+export function readTable(path: string | URL, options: NumberModelOptions): Table<number>;
 export function readTable(path: string | URL, options?: TableOptions): Table;
 export function readTable(path: string | URL, options: TableOptions = {}): Table {
   const settings = settle("readTable", options, tableRules());
@@ -57,6 +59,10 @@ export function parseTable(
   content: string | Uint8Array,
   options: RegressionOptions,
 ): RegressionTable;
+export function parseTable(
+  content: string | Uint8Array,
+  options: NumberModelOptions,
+): Table<number>;
 export function parseTable(content: string | Uint8Array, options?: TableOptions): Table;
 export function parseTable(content: string | Uint8Array, options: TableOptions = {}): Table {
   const settings = settle("parseTable", options, tableRules());
@@ -77,6 +83,10 @@ export function readTableAsync(
   path: string | URL,
   options: RegressionOptions,
 ): Promise<RegressionTable>;
+export function readTableAsync(
+  path: string | URL,
+  options: NumberModelOptions,
+): Promise<Table<number>>;
 export function readTableAsync(path: string | URL, options?: TableOptions): Promise<Table>;
 export async function readTableAsync(
   path: string | URL,
@@ -91,6 +101,10 @@ export function parseTableAsync(
   content: string | Uint8Array,
   options: RegressionOptions,
 ): Promise<RegressionTable>;
+export function parseTableAsync(
+  content: string | Uint8Array,
+  options: NumberModelOptions,
+): Promise<Table<number>>;
 export function parseTableAsync(
   content: string | Uint8Array,
   options?: TableOptions,

@@ -39,9 +39,9 @@ export interface InputsWithText extends Inputs {
 }
 
 /** A file's inputs and target. Rows without a target are left out. */
-export interface Table extends Inputs {
+export interface Table<Y extends Label = Label> extends Inputs {
   /** Classes or, for regression, numbers. */
-  readonly y: Label[];
+  readonly y: Y[];
   readonly task: Task;
   /** The target column's name. */
   readonly target: string;
@@ -50,8 +50,7 @@ export interface Table extends Inputs {
 }
 
 /** A table whose target is known to hold numbers. */
-export interface RegressionTable extends Table {
-  readonly y: number[];
+export interface RegressionTable extends Table<number> {
   readonly task: "regression";
   readonly layout: Layout & { readonly task: "regression" };
 }

@@ -7,6 +7,7 @@ export const nodeModule = ((name: string) =>
 
 interface NodeModules {
   (name: "node:worker_threads"): typeof import("node:worker_threads") | undefined;
+  (name: "node:timers"): typeof import("node:timers") | undefined;
   (name: "node:os"): typeof import("node:os") | undefined;
 }
 
@@ -28,8 +29,9 @@ export function allocateShared(bytes: number): SharedArrayBuffer {
 /** Lets timers, input and messages run. `setTimeout` would not do: hidden tabs throttle it. */
 export function nextTurn(): Promise<void> {
   return new Promise((resolve) => {
-    if (typeof setImmediate === "function") {
-      setImmediate(resolve);
+    const timers = nodeModule("node:timers");
+    if (timers) {
+      timers.setImmediate(resolve);
       return;
     }
     const { port1, port2 } = new MessageChannel();

@@ -96,8 +96,8 @@ describe.each([
   });
 
   /** Runs a program from a folder with no node_modules above it. */
-  const runAlone = (folder: string) =>
-    JSON.parse(run(project, process.execPath, join(folder, "main.mjs")));
+  const runAlone = (folder: string, main = "main.mjs") =>
+    JSON.parse(run(project, process.execPath, join(folder, main)));
 
   test("it runs, also where require cannot load an ES module, as before Node 22.12", () => {
     for (const flags of [[], ["--no-experimental-require-module"]])
@@ -137,15 +137,14 @@ describe.each([
       const folder = join(scratch, "webpack");
       const stats: any = await promisify(createRequire(import.meta.url)(tool("webpack")))({
         mode: "production",
-        target: "node20",
+        target: "node",
         context: project,
         entry: "./consumer.mjs",
-        experiments: { outputModule: true },
         optimization: { minimize: false },
-        output: { path: folder, filename: "main.mjs" },
+        output: { path: folder, filename: "main.cjs" },
       });
       expect(stats.toString("errors-warnings")).toBe("");
-      expect(runAlone(folder)).toEqual(WELL);
+      expect(runAlone(folder, "main.cjs")).toEqual(WELL);
     });
 
     test.each(["node", "jsdom"])("Jest passes in %s", (environment) => {
