@@ -1,6 +1,6 @@
 /* global expect, test */
 // A user's tests, which Jest runs beside an installed copy of the package, in Node and in jsdom.
-import { TextDecoder } from "node:util";
+import { TextDecoder, TextEncoder } from "node:util";
 import { deserialize, fitAsync, randomForestClassifier, serialize } from "treemoot";
 import { readTable, readTableAsync } from "treemoot/io";
 import { plotTree } from "treemoot/plot";
@@ -13,7 +13,7 @@ test("it reads, trains, saves and draws", async () => {
 });
 
 test.each(["loans.xlsx", "loans-zstd.parquet"])("it reads %s", async (name) => {
-  // hyparquet needs the global, which jsdom hides.
-  globalThis.TextDecoder ??= TextDecoder;
+  // hyparquet needs the globals, which jsdom hides.
+  Object.assign(globalThis, { TextDecoder, TextEncoder });
   expect((await readTableAsync(name)).X.data).toEqual(readTable("loans.csv").X.data);
 });
