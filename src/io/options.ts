@@ -30,7 +30,7 @@ export interface ReadOptions {
   readonly missing?: readonly string[];
   /** How bytes become text: a name that `TextDecoder` knows, such as `"windows-1252"`. By default UTF-8. */
   readonly encoding?: string;
-  /** The name of the workbook's sheet to read. By default the first that holds anything. */
+  /** The name of the workbook's sheet to read. By default the first that holds a table. */
   readonly sheet?: string;
   /** The character between cells. By default a comma, semicolon, tab, bar or spaces are recognised. */
   readonly delimiter?: string;

@@ -55,6 +55,7 @@ describe("JSON", () => {
     '\uFEFF{ "count": 2,\r\n "results": [\r\n{"a":1,"b":"x"},\r\n{"a":"2"}\r\n] }',
     '{"a":1,"b":"x"}\r\n\r\n{"b":null,"a":2}\r\n',
     '[[1,"x"],[2,null]]',
+    '[{"a": 1, "b": "x"}, {"a": 2, "b": NaN}]',
     '[1,"x"]\n[2,null]',
   ])("%j", (text) => expect(rowsOf(parseInputs(text)).flat()).toEqual([1, "x", 2, null]));
 
@@ -74,6 +75,7 @@ describe("JSON", () => {
     ['[{"a":1},]', /not valid JSON/],
     ['[{"a":1},3]', /row 2 is 3/],
     ['{"a":[1],"b":[1,2]}', /"b" has 2 values/],
+    ['// rows\n[{"a":1}]', /not valid JSON/],
     ["[]", /no rows/],
   ])("refuses %j", (text, message) => expect(() => parseInputs(text)).toThrow(message));
 

@@ -4,7 +4,7 @@ import { show, TreemootError } from "../../core/errors.ts";
 import { isRecord } from "../../core/options.ts";
 import type { Settings } from "../options.ts";
 import { counted } from "../wording.ts";
-import { chunksOf, type Content, linesOf, piecesOf } from "./content.ts";
+import { chunksOf, type Content, linesOf, LONGEST_ROW, piecesOf } from "./content.ts";
 import { type CellGrid, checkSize, columnGrid, rawCell } from "./grid.ts";
 
 /** A document is parsed whole, on the heap. JSON Lines are parsed one by one. */
@@ -13,14 +13,22 @@ const LONGEST_DOCUMENT = 2 ** 27;
 /** Rows of any shape, each with its line or, in a document, its number. */
 type Entries = () => Iterable<[line: number, row: unknown]>;
 
+/** The first line and some more, unless that line is too long for a row. */
 function openingOf(content: Content, settings: Settings): string {
-  const [opening] = chunksOf(content, settings);
+  let opening = "";
+  for (const chunk of chunksOf(content, settings)) {
+    opening += chunk;
+    if (/[\r\n]./.test(chunk) || opening.length > LONGEST_ROW) break;
+  }
   return opening.trimStart();
 }
 
 export function isJson(content: Content, settings: Settings): boolean {
   return /^(?:\[\s*(?:[[{]|\]\s*$)|\{\s*["}]|\[[^\n]*,[^\n]*\]\s*\n\s*\[[-\d"])/.test(
-    openingOf(content, settings).slice(0, 10_000),
+    // Under a comment or a fence it is invalid JSON, but should be refused as that.
+    openingOf(content, settings)
+      .slice(0, 10_000)
+      .replace(/^(?:(?:\/[/*]|#|```).*\s+)+/, ""),
   );
 }
 
@@ -43,10 +51,10 @@ export function jsonGrid(content: Content, settings: Settings): CellGrid {
 }
 
 function parse(text: string, subject: string): unknown {
-  // JSON.parse would round a long id, so that is read as text.
-  const exact = /[:,[]\s*-?\d{16}/.test(text)
-    ? text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"?|[-\d][-+.\deE]*/g, (token) =>
-        /^-?\d{16,}$/.test(token) ? `"${token}"` : token,
+  // JSON.parse would round a long id and refuse Python's NaN, so those are read as text.
+  const exact = /[:,[]\s*-?(?:\d{16}|NaN|Infinity)/.test(text)
+    ? text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"?|[-+.\w]+/g, (token) =>
+        /^-?(?:\d{16,}|NaN|Infinity)$/.test(token) ? `"${token}"` : token,
       )
     : text;
   try {

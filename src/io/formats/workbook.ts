@@ -13,16 +13,18 @@ const MOST_CELLS = 2 ** 24;
 /** A time of day is stored as a date before this. */
 const FIRST_DATE = Date.UTC(1900, 0);
 
-/** The table on one sheet of an .xlsx file: by default the first that holds anything. */
+/** The table on one sheet of an .xlsx file: by default the first that holds a table. */
 export async function workbookGrid(bytes: Uint8Array, settings: Settings): Promise<CellGrid> {
   const { sheet: wanted, decimal = ".", wording } = settings;
   checkLimits(bytes);
   const sheets = await readWorkbook(new Uint8Array(bytes).buffer);
   const filled = sheets.filter(({ data }) => data.length > 0);
   const names = showList(filled.map(({ sheet }) => sheet));
-  const chosen = filled.find(
-    ({ sheet }) => sheet.toLowerCase() === (wanted ?? sheet).toLowerCase(),
-  );
+  // A cover sheet holds a title or a few remarks.
+  const chosen =
+    wanted === undefined
+      ? (filled.find(({ data }) => data.length > 2 && data[0].length > 1) ?? filled[0])
+      : filled.find(({ sheet }) => sheet.toLowerCase() === wanted.toLowerCase());
   if (filled.length === 0) throw new TreemootError("The workbook is empty.");
   if (!chosen) {
     throw new TreemootError(
@@ -35,7 +37,7 @@ export async function workbookGrid(bytes: Uint8Array, settings: Settings): Promi
   const rows = chosen.data.map((cells) => cells.map((cell) => textOf(cell, decimal)));
   const text = Papa.unparse(rows, { newline: "\n" });
   const grid = csvGrid(piecesOf(text, settings), { ...settings, delimiter: "," });
-  const choice = `Read the first of the sheets ${names}. For another, set ${wording.name("sheet")}.`;
+  const choice = `Read ${show(chosen.sheet)} of the sheets ${names}. For another, set ${wording.name("sheet")}.`;
   const notes = filled.length > 1 && wanted === undefined ? [choice] : [];
   return { ...grid, rowName: "row", scan: (visit) => [...notes, ...grid.scan(visit)] };
 }
