@@ -78,7 +78,15 @@ function conditionOf(
   }
   if (test.threshold === -Infinity) return `${name} is ${isRight ? "not missing" : "missing"}`;
   const missing = isRight === test.missingGoesRight ? " or missing" : "";
-  return `${name} ${comparison} ${test.threshold}${missing}`;
+  const isDate = schema.columns[test.column].type === "date";
+  return `${name} ${comparison} ${isDate ? dateText(test.threshold) : test.threshold}${missing}`;
+}
+
+/** Dates are whole milliseconds, so rounding down sends each the same way. */
+function dateText(time: number): string {
+  const date = new Date(Math.floor(time));
+  if (Number.isNaN(date.getTime())) return `${time}`;
+  return date.toISOString().replace(".000Z", "Z").replace("T00:00:00Z", "");
 }
 
 function combinationText(
