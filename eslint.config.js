@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
 
-const models = ["core", "trees", "ensembles", "base-learners"];
+const models = ["core", "trees", "ensembles", "gradient-boosting", "base-learners"];
 const library = [...models, "disagreement", "evaluation", "explain", "persistence", "parallel"];
 
 /** The folders of `src` that each folder may import from. */
@@ -13,6 +13,7 @@ const mayImport = {
   disagreement: ["core", "evaluation"],
   datasets: ["core"],
   ensembles: ["core", "trees", "base-learners"],
+  "gradient-boosting": ["core", "trees"],
   evaluation: models,
   explain: [...models, "evaluation"],
   persistence: models,

@@ -1,6 +1,7 @@
 export * from "./core/index.ts";
 export * from "./trees/index.ts";
 export * from "./ensembles/index.ts";
+export * from "./gradient-boosting/index.ts";
 export * from "./base-learners/index.ts";
 export * from "./evaluation/index.ts";
 export * from "./explain/index.ts";

@@ -66,7 +66,8 @@ export function findTrainingRows(
 
 /** The models that read the rows themselves. */
 function readersOf(model: Model): Model[] {
-  return "members" in model ? (model.members as Model[]).flatMap(readersOf) : [model];
+  const members = "members" in model ? (model.members as Model[]) : [];
+  return members.length > 0 ? members.flatMap(readersOf) : [model];
 }
 
 function toFingerprint(hashes: Uint32Array): Fingerprint {

@@ -5,6 +5,7 @@ import type { CategoricalColumns } from "../core/data/infer-schema.ts";
 import { Learner } from "../core/learner.ts";
 import { isPlainObject } from "../persistence/json.ts";
 import * as ensembles from "../ensembles/index.ts";
+import * as gradientBoosting from "../gradient-boosting/index.ts";
 import * as trees from "../trees/index.ts";
 
 /** A built-in learner as plain data, from which another thread can build the same learner. */
@@ -18,7 +19,7 @@ export interface Blueprint {
 
 /** The learners that a worker can build. Any other trains on the calling thread. */
 function factories(): Record<string, unknown> {
-  return { ...trees, ...ensembles, ...baseLearners };
+  return { ...trees, ...ensembles, ...gradientBoosting, ...baseLearners };
 }
 
 const isLearner = (value: unknown): value is Learner => value instanceof Learner;

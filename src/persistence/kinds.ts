@@ -4,6 +4,7 @@ import type { BaggedModel } from "../ensembles/bagged-model.ts";
 import type { BoostedModel } from "../ensembles/boosting/boosted-model.ts";
 import type { Committee } from "../ensembles/committee.ts";
 import type { Stack } from "../ensembles/stacking/stacked-model.ts";
+import type { GradientBoostedModel } from "../gradient-boosting/model.ts";
 import type { Tree } from "../trees/model/tree.ts";
 import type { Codec } from "./codec.ts";
 import { readCommittee, writeCommittee } from "./committee-codec.ts";
@@ -16,6 +17,7 @@ import {
   writeBoosting,
   writeStacking,
 } from "./ensemble-codecs.ts";
+import { readGradientBoosting, writeGradientBoosting } from "./gradient-boosting-codec.ts";
 import { linearCodec, naiveBayesCodec, neighborsCodec } from "./parts-codec.ts";
 import { readTree, writeTree } from "./tree-codec.ts";
 
@@ -31,6 +33,7 @@ export interface ModelKinds<T extends Label = Label> {
   logisticRegression: Model<T>;
   ridgeRegression: Model<T>;
   custom: Model<T>;
+  gradientBoosting: GradientBoostedModel<T>;
 }
 
 /** Every kind of model. Its position is its code in files, so new kinds go at the end. */
@@ -46,5 +49,6 @@ export function modelKinds(): readonly (Codec & { readonly name: keyof ModelKind
     { name: "logisticRegression", ...linearCodec() },
     { name: "ridgeRegression", ...linearCodec() },
     { name: "custom", write: writeCustom, read: readCustom },
+    { name: "gradientBoosting", write: writeGradientBoosting, read: readGradientBoosting },
   ];
 }

@@ -2,7 +2,7 @@ import { checkPart } from "../base-learners/check-parts.ts";
 import type { Label } from "../core/data/labels.ts";
 import type { ModelParts } from "../core/model.ts";
 import type { Schema } from "../core/data/schema.ts";
-import type { FlatTree, LeafClasses, LeafContents, TreeBuilder } from "../trees/model/builder.ts";
+import type { FlatTree, LeafClasses, LeafContents } from "../trees/model/builder.ts";
 import { COEFFICIENT_UNIT } from "../trees/model/combination.ts";
 import { isLeaf, keyOf, leftOf, MAX_COLUMNS, type Test, testOf } from "../trees/model/nodes.ts";
 import { Tree } from "../trees/model/tree.ts";
@@ -60,7 +60,7 @@ function writeClasses(
   }
 }
 
-function writeTest(test: Test, body: ByteWriter): void {
+export function writeTest(test: Test, body: ByteWriter): void {
   if (test.kind === "subset") {
     body.count(8 * test.column + SUBSET + +test.listedGoRight);
     body.rising(test.categories);
@@ -94,34 +94,35 @@ export function readTree({ classes, schema }: ModelParts<Label>, reader: ModelRe
       builder.leaf(node, leaf, leaf);
     } else {
       checkPart("scalings", scaling !== null || (tag & 7) !== COMBINATION);
-      const left = readSplit(tag, body, schema, builder, node);
+      const test = readTest(tag, body, schema);
+      checkPart("splits", test.kind !== "threshold" || !schema.columns[test.column].categories);
+      const left = builder.split(node, test);
       stack.push(left + 1, left);
     }
   }
   return new Tree({ classes, schema, criterion, flat: builder.finish(scaling) });
 }
 
-/** Makes `node` the split that `tag` begins, and returns its left child. */
-function readSplit(
-  tag: number,
-  body: ByteReader,
-  schema: Schema,
-  builder: TreeBuilder,
-  node: number,
-): number {
+/** The test that `tag` begins. */
+export function readTest(tag: number, body: ByteReader, schema: Schema): Test {
   if ((tag & 7) === COMBINATION) {
     const terms = readTerms(tag >>> 3, body, schema);
-    return builder.split(node, { kind: "combination", terms, threshold: readThreshold(body) });
+    return { kind: "combination", terms, threshold: readThreshold(body) };
   }
   const column = tag >>> 3;
   const goesRight = (tag & 1) === 1;
   checkPart("splits", column < schema.width);
-  const known = schema.columns[column].categories;
-  checkPart("splits", (tag & 6) === (known ? SUBSET : THRESHOLD));
-  if (!known) return builder.splitAt(node, column, readThreshold(body), goesRight);
-  const categories = body.rising("splits", known.length);
-  checkPart("splits", categories.length > 0);
-  return builder.split(node, { kind: "subset", column, categories, listedGoRight: goesRight });
+  if ((tag & 6) === THRESHOLD) {
+    return {
+      kind: "threshold",
+      column,
+      threshold: readThreshold(body),
+      missingGoesRight: goesRight,
+    };
+  }
+  const categories = body.rising("splits", schema.columns[column].categories?.length ?? 0);
+  checkPart("splits", (tag & 6) === SUBSET && categories.length > 0);
+  return { kind: "subset", column, categories, listedGoRight: goesRight };
 }
 
 function readThreshold(body: ByteReader): number {

@@ -1,6 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import type { Simulation } from "../disagreement/index.ts";
 import type { ErrorCurve, RocCurve, ThresholdCurve } from "../evaluation/index.ts";
+import type { GradientBoostedModel } from "../gradient-boosting/index.ts";
 import type { Chart } from "./chart.ts";
 import { drawLines, type LineOptions } from "./lines.ts";
 import { isShare, metricTitle, sharedLoss } from "./metric-names.ts";
@@ -103,5 +104,24 @@ export function plotLearningCurves(simulation: Simulation, options: LineOptions 
     xLabel: "Labelled rows",
     yLabel: `${metricTitle(simulation.metric)} on the test rows`,
     percent: isShare(simulation.metric),
+  });
+}
+
+/**
+ * A gradient-boosted model's training and held-out loss, round by round.
+ *
+ * @example
+ * plotLossCurves(gradientBoostingRegressor().fit(X, y));
+ */
+export function plotLossCurves(model: GradientBoostedModel, options: LineOptions = {}): Chart {
+  checkResult("plotLossCurves", model, "trainingLoss", "gradient boosting's fit");
+  const series = Object.entries({ training: model.trainingLoss, "held out": model.heldOutLoss })
+    .filter(([, y]) => y.length > 0)
+    .map(([name, y]) => ({ name, x: y.map((_, round) => round + 1), y }));
+  return drawLines("plotLossCurves", series, options, {
+    title: "Loss as rounds are added",
+    note: `The model keeps ${model.rounds} of ${model.trainingLoss.length} rounds.`,
+    xLabel: "Rounds",
+    yLabel: "Mean loss",
   });
 }

@@ -14,6 +14,12 @@ export { plotComparison } from "./comparison.ts";
 export { type DisagreementPlotOptions, plotDisagreement } from "./disagreement.ts";
 export { plotBiasVariance } from "./bias-variance.ts";
 export { plotConfusion } from "./confusion.ts";
-export { plotErrorCurve, plotLearningCurves, plotRoc, plotThresholds } from "./curves.ts";
+export {
+  plotErrorCurve,
+  plotLearningCurves,
+  plotLossCurves,
+  plotRoc,
+  plotThresholds,
+} from "./curves.ts";
 export { type DepthPoint, plotAccuracyByDepth } from "./depth.ts";
 export { type ImportancePlotOptions, plotImportances } from "./importances.ts";

@@ -8,6 +8,7 @@ function ensemblesFor(suffix, [linear, neighbors]) {
   const shallow = make("decisionTree", { maxDepth: 2 });
   const forest = make("randomForest", few);
   const boosted = make("adaBoost", { nEstimators: 12 });
+  const gradient = make("gradientBoosting", { nEstimators: 8, learningRate: 0.3 });
   const voting = make("voting", { estimators: [forest(), linear, neighbors], weights: [2, 1, 1] });
   const stacking = make("stacking", { estimators: [forest(), linear], folds: 3 });
   return {
@@ -20,12 +21,18 @@ function ensemblesFor(suffix, [linear, neighbors]) {
     AdaBoost: boosted,
     "resampled AdaBoost": make("adaBoost", { ...few, sampling: "resample" }),
     "boosted linear model": make("adaBoost", { ...few, estimator: linear }),
+    "gradient boosting": gradient,
+    "gradient boosting without folds": make("gradientBoosting", {
+      nEstimators: 20,
+      earlyStopping: false,
+    }),
+    "bagged gradient boosting": make("bagging", { nEstimators: 2, estimator: gradient() }),
     voting,
     stacking,
     "stacking with passthrough": make("stacking", { estimators: [shallow()], passthrough: true }),
     "bagged stack": make("bagging", { nEstimators: 2, estimator: stacking() }),
     "stack of ensembles": make("stacking", {
-      estimators: [voting(), boosted()],
+      estimators: [voting(), boosted(), gradient()],
       finalEstimator: forest(),
       folds: 3,
     }),

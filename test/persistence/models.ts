@@ -40,6 +40,12 @@ export const learners: Record<string, moot.Learner> = {
   }),
   adaboost: moot.adaBoostClassifier(few),
   "adaboost-r2": moot.adaBoostRegressor(few),
+  "gradient-boosting": moot.gradientBoostingClassifier({
+    ...few,
+    ...shallow,
+    earlyStopping: { folds: 2 },
+  }),
+  "gradient-huber": moot.gradientBoostingRegressor({ ...few, loss: "huber", earlyStopping: false }),
   voting: moot.votingClassifier({
     estimators: [moot.logisticRegression(), moot.adaBoostClassifier(few)],
     weights: [2, 0.5],

@@ -22,6 +22,9 @@ export function gallery(text: string): Record<string, plot.Chart> {
     tree: plot.plotTree(forest.members[0]),
     depth: plot.plotAccuracyByDepth([{ name: text, source: text, accuracy: 90, depth: 3 }]),
     errors: plot.plotErrorCurve({ [text]: moot.errorCurve(forest, { outOfBag: rows }) }),
+    rounds: plot.plotLossCurves(
+      moot.gradientBoostingClassifier({ nEstimators: 5 }).fit(rows.X, rows.y),
+    ),
     comparison: plot.plotComparison(
       moot.compareCombiners({ [text]: learner, tree: moot.decisionTreeClassifier() }, X, y, {
         folds: 2,

@@ -98,12 +98,12 @@ export class TreeBuilder {
     return left;
   }
 
-  /** Makes `node` a leaf. */
-  leaf(node: number, contents: LeafContents, classes: LeafClasses): void {
+  /** Makes `node` a leaf. A regression tree's has no `classes`. */
+  leaf(node: number, contents: LeafContents, classes?: LeafClasses): void {
     const key =
       this.#pureKeys.length === 0
         ? this.#addValue(contents.mean)
-        : this.#classAnswer(contents, classes);
+        : this.#classAnswer(contents, classes as LeafClasses);
     const words = this.#words;
     this.#setPayload(node, key);
     words[4 * node + INPUT] = 0;

@@ -1,5 +1,6 @@
 import type { Model } from "../../core/model.ts";
 import { Tree } from "./tree.ts";
+import type { Rankings } from "./rankings.ts";
 
 /** One tree of a model, and what it contributes. */
 export interface Term {
@@ -11,6 +12,8 @@ export interface Term {
    * some of the model's.
    */
   readonly output: number | "shares" | "vote";
+  /** Where there are any, the tree reads its rows through `withRanks`. */
+  readonly rankings?: Rankings;
 }
 
 /** A model's trees, for tools that read them, whatever kind of model it is. */
@@ -66,11 +69,11 @@ export function joinTreeSets(
     isSum &&= own.sum?.link === "identity" && (!isVote || own.terms[0].tree === member);
     // Only a regressor has both an offset and no link.
     if (own.sum && offset.length === 1) offset[0] += weights[index] * own.sum.offset[0];
-    for (const { tree, weight, output } of own.terms) {
+    for (const term of own.terms) {
       terms.push({
-        tree,
-        weight: weight * weights[index],
-        output: isVote && tree === member ? "vote" : output,
+        ...term,
+        weight: term.weight * weights[index],
+        output: isVote && term.tree === member ? "vote" : term.output,
       });
     }
   }

@@ -1,0 +1,166 @@
+import { range, sum } from "../core/arrays.ts";
+import type { Training } from "../core/training.ts";
+import type { EncodedTable } from "../core/data/dataset.ts";
+import { Random } from "../core/random.ts";
+import { type FlatTree, TreeBuilder } from "../trees/model/builder.ts";
+import { MAX_BINS } from "./bins.ts";
+import { Grower, type GrowthRules, type TreeStyle } from "./grower.ts";
+import { binInputs, type Inputs } from "./inputs.ts";
+import type { Loss } from "./loss.ts";
+import type { BoosterParts } from "./model.ts";
+import type { Derivatives } from "./packing.ts";
+import { findSteps, type SteppedTree, type StepRules, store } from "./steps.ts";
+
+export interface BoostingRules extends GrowthRules, StepRules {
+  readonly maxLeafNodes: number;
+  /** Whether the trees take turns in size and in how many cuts they try. */
+  readonly isVaried: boolean;
+  readonly nEstimators: number;
+  readonly patience: number;
+  readonly learningRate: number;
+  readonly sampleFraction: number;
+  readonly maxBins: number;
+}
+
+/** A round that still raises the loss after this many halvings takes no step at all. */
+const MOST_HALVINGS = 10;
+
+/** Runs `nEstimators` rounds, or fewer once the loss of any held-out rows has stopped falling. */
+export function* boost(
+  table: EncodedTable,
+  loss: Loss,
+  rules: BoostingRules,
+  seed: number,
+): Training<BoosterParts> {
+  const { count, trainingCount, weights } = loss.rows;
+  const heldOutWeight = sum(weights.subarray(trainingCount));
+  const booster = new Booster(table, loss, rules, seed);
+  const rounds: FlatTree[][] = [];
+  const trainingLoss: number[] = [];
+  const heldOutLoss: number[] = [];
+  for (let round = 0, best = 0; round < rules.nEstimators; round++) {
+    yield round / rules.nEstimators;
+    rounds.push(booster.round(styleOf(round, trainingCount, rules)));
+    trainingLoss.push(booster.trainingLoss / trainingCount);
+    if (count === trainingCount) continue;
+    heldOutLoss.push(loss.total(trainingCount, count) / heldOutWeight);
+    if (heldOutLoss[round] < heldOutLoss[best]) best = round;
+    if (round === best + rules.patience) break;
+  }
+  const series = booster.inputs.map(({ rankings }, output) => ({
+    offset: loss.offset[output],
+    trees: rounds.map((trees) => trees[output]),
+    rankings,
+  }));
+  return { series, trainingLoss, heldOutLoss };
+}
+
+/** Small trees find main effects and large ones interactions; random cuts smooth, and exact ones sharpen. */
+function styleOf(
+  round: number,
+  rowCount: number,
+  { maxLeafNodes, isVaried }: BoostingRules,
+): TreeStyle {
+  if (!isVaried) return { leafCount: maxLeafNodes, cutCount: Infinity };
+  // The more rows there are, the less a close search fits their noise.
+  const plenty = Math.max(1, rowCount / 3000);
+  const leafCount = maxLeafNodes ** [1, 0.4, 0.8, 0.6][round % 4] * plenty;
+  const cutCount = Math.round([Infinity, 1, 2, 1, 4][round % 5] * plenty ** 2);
+  return {
+    leafCount: Math.max(2, Math.min(Math.round(leafCount), maxLeafNodes)),
+    cutCount: cutCount < MAX_BINS / 4 ? cutCount : Infinity,
+  };
+}
+
+/** Friedman's gradient boosting (2001), a round at a time. */
+class Booster {
+  readonly inputs: readonly Inputs[];
+  /** The weighted sum over the training rows. */
+  trainingLoss: number;
+  readonly #loss: Loss;
+  readonly #rules: BoostingRules;
+  readonly #random: Random;
+  readonly #derivatives: Derivatives;
+  readonly #grower: Grower;
+  readonly #builder = new TreeBuilder(0);
+  /** By output, each row's leaf in the newest tree. */
+  readonly #leaves: readonly Uint16Array[];
+  readonly #drawn: Int32Array;
+  readonly #order: Int32Array;
+
+  constructor(table: EncodedTable, loss: Loss, rules: BoostingRules, seed: number) {
+    const { count, trainingCount } = loss.rows;
+    this.#loss = loss;
+    this.#rules = rules;
+    this.#random = new Random(seed);
+    this.#derivatives = {
+      gradients: new Float64Array(trainingCount),
+      curvatures: new Float64Array(trainingCount),
+    };
+    this.inputs = binInputs(table, loss, this.#derivatives, rules.maxBins, this.#random);
+    this.#grower = new Grower(rules, loss.rows, this.#derivatives, this.#random);
+    this.#leaves = loss.scores.map(() => new Uint16Array(count));
+    this.#drawn = range(count);
+    this.#order = new Int32Array(count);
+    this.trainingLoss = loss.total(0, trainingCount);
+  }
+
+  /** Adds a tree for each output, and returns them. */
+  round(style: TreeStyle): FlatTree[] {
+    const drawnCount = this.#drawRows();
+    const trees = this.inputs.map(({ strips }, output) => {
+      // 1. Find which way, and how sharply, each row's loss falls.
+      this.#loss.derive(output, this.#derivatives);
+      // 2. Grow a tree whose leaves hold rows that want a like change.
+      const order = this.#order;
+      order.set(this.#drawn);
+      const nodes = this.#grower.grow(
+        strips,
+        order.subarray(0, drawnCount),
+        order.subarray(drawnCount),
+        style,
+      );
+      // 3. Find the step that is best for each leaf.
+      return findSteps(nodes, this.#leaves[output], this.#loss, this.#derivatives, this.#rules);
+    });
+    // 4. Take a small part of those steps.
+    const rate = this.#descend(trees);
+    return trees.map((tree) => store(tree, rate, this.#builder));
+  }
+
+  /** Steps at the learning rate, and back by halves while that raises the loss. Returns the rate. */
+  #descend(trees: readonly SteppedTree[]): number {
+    const loss = this.#loss;
+    let rate = this.#rules.learningRate;
+    for (let halvings = 0, taken = 0; ; rate = ++halvings > MOST_HALVINGS ? 0 : rate / 2) {
+      const change = rate - taken;
+      trees.forEach(({ steps }, output) => {
+        loss.add(
+          output,
+          this.#leaves[output],
+          steps.map((step) => change * step),
+        );
+      });
+      taken = rate;
+      const after = loss.total(0, loss.rows.trainingCount);
+      if (after <= this.trainingLoss) this.trainingLoss = after;
+      if (after === this.trainingLoss || rate === 0) return rate;
+    }
+  }
+
+  /** Moves a random part of the training rows to the front of `#drawn`, and returns their number. */
+  #drawRows(): number {
+    const { trainingCount } = this.#loss.rows;
+    const { sampleFraction } = this.#rules;
+    if (sampleFraction === 1) return trainingCount;
+    const drawn = this.#drawn;
+    let [front, back] = [0, trainingCount - 1];
+    for (let row = 0; row < trainingCount; row++) {
+      const isDrawn = +(this.#random.share() < sampleFraction);
+      drawn[front] = drawn[back] = row;
+      front += isDrawn;
+      back -= 1 - isDrawn;
+    }
+    return front;
+  }
+}

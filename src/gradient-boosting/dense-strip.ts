@@ -1,0 +1,157 @@
+import type { Feature } from "./bins.ts";
+import { BLOCK_ROWS, histogram, type Strip } from "./histogram.ts";
+
+/** A feature as one digit of a byte: its bin less `lowest`, which is below `radix`. */
+export interface Digit {
+  readonly feature: Feature;
+  readonly lowest: number;
+  readonly radix: number;
+}
+
+/** A row of a strip fills at most a line of the cache. */
+export const BYTES_PER_STRIP = 32;
+/** Not 256, at which the bytes' first cells would all compete for the same lines of the cache. */
+const STRIDE = 264;
+
+/** V8 would check an import afresh for every cell. */
+const own = histogram;
+
+/**
+ * Keeps a row's bins side by side, and reads them four bytes at a time. Features of few bins share a
+ * byte: they are counted as one, and then told apart.
+ */
+export class DenseStrip implements Strip {
+  readonly features: readonly Feature[];
+  readonly starts: Int32Array;
+  readonly size: number;
+  readonly #bytes: readonly (readonly Digit[])[];
+  readonly #words: Int32Array;
+  readonly #rowWords: number;
+
+  constructor(bytes: readonly (readonly Digit[])[], rowCount: number) {
+    const rowWords = (this.#rowWords = Math.ceil(bytes.length / 4));
+    this.#words = new Int32Array(rowWords * rowCount);
+    this.#bytes = bytes;
+    this.features = bytes.flat().map(({ feature }) => feature);
+    const starts: number[] = [];
+    let size = 4 * STRIDE * rowWords;
+    bytes.forEach((digits, byte) => {
+      let unit = 1 << (8 * (byte & 3));
+      for (const { feature, lowest, radix } of digits) {
+        const isAlone = digits.length === 1;
+        starts.push(isAlone ? STRIDE * byte : size);
+        if (!isAlone) size += feature.binCount;
+        addDigit(
+          this.#words.subarray(byte >> 2),
+          rowWords,
+          feature.bins,
+          isAlone ? 0 : lowest,
+          unit,
+        );
+        unit *= radix;
+      }
+    });
+    this.starts = new Int32Array(starts);
+    this.size = size;
+  }
+
+  count(rows: Int32Array, packed: Float64Array): void {
+    own.cells.fill(0, 0, this.size);
+    for (let start = 0; start < rows.length; start += BLOCK_ROWS) {
+      const count = Math.min(BLOCK_ROWS, rows.length - start);
+      fetchRows(rows, start, count, packed, this.#words, this.#rowWords);
+      for (let word = 0; word < this.#rowWords; word += 4) {
+        countWords(this.#words, word, this.#rowWords - word, count);
+      }
+    }
+    for (let byte = 0, first = 0; byte < this.#bytes.length; first += this.#bytes[byte++].length) {
+      if (this.#bytes[byte].length > 1)
+        unfold(STRIDE * byte, this.#bytes[byte], this.starts, first);
+    }
+  }
+}
+
+function addDigit(
+  words: Int32Array,
+  rowWords: number,
+  bins: Uint8Array,
+  lowest: number,
+  unit: number,
+): void {
+  for (let row = 0, at = 0; at < words.length; row++, at += rowWords) {
+    words[at] += Math.imul(bins[row] - lowest, unit);
+  }
+}
+
+/** A loop of its own, in which the processor can wait for many far-flung rows at once. */
+function fetchRows(
+  rows: Int32Array,
+  start: number,
+  count: number,
+  packed: Float64Array,
+  words: Int32Array,
+  rowWords: number,
+): void {
+  const { values, firsts } = own;
+  let touched = 0;
+  for (let at = 0; at < count; at++) {
+    const row = rows[(start + at) | 0];
+    const first = (firsts[at] = Math.imul(row, rowWords));
+    values[at] = packed[row];
+    touched ^= words[first] ^ words[(first + rowWords - 1) | 0];
+  }
+  // Or V8 would drop the reads.
+  firsts[count] = touched;
+}
+
+/** Counts up to four words of each fetched row: their cells stay in the first-level cache. */
+function countWords(words: Int32Array, word: number, wordsLeft: number, count: number): void {
+  const { cells, values, firsts } = own;
+  const start = Math.imul(4 * STRIDE, word);
+  for (let at = 0; at < count; at++) {
+    const value = values[at];
+    const first = (firsts[at] + word) | 0;
+    let bins = words[first];
+    cells[(start + 0 * STRIDE + (bins & 255)) | 0] += value;
+    cells[(start + 1 * STRIDE + ((bins >> 8) & 255)) | 0] += value;
+    cells[(start + 2 * STRIDE + ((bins >> 16) & 255)) | 0] += value;
+    cells[(start + 3 * STRIDE + (bins >>> 24)) | 0] += value;
+    if (wordsLeft === 1) continue;
+    bins = words[(first + 1) | 0];
+    cells[(start + 4 * STRIDE + (bins & 255)) | 0] += value;
+    cells[(start + 5 * STRIDE + ((bins >> 8) & 255)) | 0] += value;
+    cells[(start + 6 * STRIDE + ((bins >> 16) & 255)) | 0] += value;
+    cells[(start + 7 * STRIDE + (bins >>> 24)) | 0] += value;
+    if (wordsLeft === 2) continue;
+    bins = words[(first + 2) | 0];
+    cells[(start + 8 * STRIDE + (bins & 255)) | 0] += value;
+    cells[(start + 9 * STRIDE + ((bins >> 8) & 255)) | 0] += value;
+    cells[(start + 10 * STRIDE + ((bins >> 16) & 255)) | 0] += value;
+    cells[(start + 11 * STRIDE + (bins >>> 24)) | 0] += value;
+    if (wordsLeft === 3) continue;
+    bins = words[(first + 3) | 0];
+    cells[(start + 12 * STRIDE + (bins & 255)) | 0] += value;
+    cells[(start + 13 * STRIDE + ((bins >> 8) & 255)) | 0] += value;
+    cells[(start + 14 * STRIDE + ((bins >> 16) & 255)) | 0] += value;
+    cells[(start + 15 * STRIDE + (bins >>> 24)) | 0] += value;
+  }
+}
+
+/** Gets each digit's histogram from that of their byte, highest first, folding the byte's as it goes. */
+function unfold(joint: number, digits: readonly Digit[], starts: Int32Array, first: number): void {
+  const { cells } = own;
+  let span = 1;
+  for (const { radix } of digits) span *= radix;
+  for (let digit = digits.length - 1; digit >= 0; digit--) {
+    const { radix, lowest } = digits[digit];
+    span = (span / radix) | 0;
+    for (let value = 0, cell = joint; value < radix; value++) {
+      let total = 0;
+      for (let lower = joint; lower < joint + span; lower++, cell++) {
+        total += cells[cell];
+        if (value > 0) cells[lower] += cells[cell];
+      }
+      cells[starts[first + digit] + lowest + value] = total;
+    }
+  }
+}

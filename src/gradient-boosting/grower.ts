@@ -1,0 +1,240 @@
+import { range } from "../core/arrays.ts";
+import type { Random } from "../core/random.ts";
+import type { Feature } from "./bins.ts";
+import { histogram, type Strip, subtract } from "./histogram.ts";
+import { type Derivatives, GRADIENT_STEP, gradientOf, pack, type Packing } from "./packing.ts";
+import type { BoostingRows } from "./rows.ts";
+import { LeafSplit, type SplitRules } from "./split.ts";
+
+export interface GrowthRules extends SplitRules {
+  readonly maxDepth: number;
+  /** How many columns each leaf tries. */
+  readonly candidateCount: number;
+}
+
+/** What may differ from one tree to the next. */
+export interface TreeStyle {
+  readonly leafCount: number;
+  /** How many of a column's cuts a leaf tries, at a random offset; `Infinity` for all. */
+  readonly cutCount: number;
+}
+
+/** A grown tree's node. Children are adjacent, and come after their parent. */
+export interface GrownNode {
+  /** The rows that it was grown on, and the others that reach it. Both last until the next tree. */
+  readonly rows: Int32Array;
+  readonly others: Int32Array;
+  /** 0 for a leaf. */
+  left: number;
+  split?: LeafSplit;
+}
+
+interface Leaf extends GrownNode {
+  readonly depth: number;
+  packing?: Packing;
+  /** The packed sum of `rows`. */
+  total: number;
+  gain: number;
+  /** Its histograms, strip after strip, if a child will subtract from them. */
+  kept?: Float64Array;
+}
+
+/** Fewer rows are quicker to count than a histogram is to keep and subtract. */
+const FEWEST_TO_SUBTRACT = 512;
+/** The rounding of packed gradients can fake a gain of about this many squared steps. */
+const ROUNDING_GAIN = 8;
+
+/** Grows trees leaf by leaf, always splitting the one that gains most. */
+export class Grower {
+  readonly #rules: GrowthRules;
+  readonly #random: Random;
+  readonly #derivatives: Derivatives;
+  readonly #packed: Float64Array;
+  readonly #spare: Int32Array;
+  readonly #columns: Int32Array;
+  readonly #isDrawn: Uint8Array;
+  readonly #unused: Float64Array[] = [];
+  #strips: readonly Strip[] = [];
+  #cutCount = Infinity;
+
+  constructor(rules: GrowthRules, rows: BoostingRows, derivatives: Derivatives, random: Random) {
+    this.#rules = rules;
+    this.#random = random;
+    this.#derivatives = derivatives;
+    this.#packed = new Float64Array(rows.trainingCount);
+    this.#spare = new Int32Array(rows.count);
+    this.#columns = range(rules.directions.length);
+    this.#isDrawn = new Uint8Array(rules.directions.length).fill(1);
+  }
+
+  /** Grows a tree on `rows`, and sends `others` down it too. It reorders both. */
+  grow(
+    strips: readonly Strip[],
+    rows: Int32Array,
+    others: Int32Array,
+    style: TreeStyle,
+  ): readonly GrownNode[] {
+    this.#cutCount = style.cutCount;
+    this.#strips = strips;
+    const nodes = [newLeaf(rows, others, 0)];
+    const open = [...nodes];
+    this.#searchAfresh(nodes[0]);
+    for (let room = style.leafCount - 1; room > 0 && open.length > 0;) {
+      const leaf = takeBest(open);
+      if (isBlurred(leaf)) {
+        this.#searchAfresh(leaf);
+        open.push(leaf);
+      } else if (leaf.split?.feature) {
+        const children = this.#divide(leaf, leaf.split, leaf.split.feature);
+        leaf.left = nodes.push(...children) - 2;
+        open.push(...children);
+        if (--room > 0) this.#searchChildren(leaf, children);
+      }
+    }
+    for (const node of nodes) this.#release(node);
+    return nodes;
+  }
+
+  #divide(leaf: Leaf, split: LeafSplit, feature: Feature): Leaf[] {
+    const { cut } = split;
+    if (feature.categories) for (let bin = 0; bin < 32; bin++) sides[bin] = ~(cut >> bin) & 1;
+    else sides.fill(0, 0, cut + 1).fill(1, cut + 1);
+    sides[0] = +split.missingGoesRight;
+    const { rows, others, depth } = leaf;
+    const middle = partition(rows, feature.bins, this.#spare);
+    const otherMiddle = partition(others, feature.bins, this.#spare);
+    const left = newLeaf(rows.subarray(0, middle), others.subarray(0, otherMiddle), depth + 1);
+    const right = newLeaf(rows.subarray(middle), others.subarray(otherMiddle), depth + 1);
+    left.total = split.left;
+    right.total = leaf.total - split.left;
+    return [left, right];
+  }
+
+  /** Counts only the smaller child where it can: the larger is what that leaves of the parent. */
+  #searchChildren(parent: Leaf, [left, right]: readonly Leaf[]): void {
+    const [smaller, larger] = left.rows.length < right.rows.length ? [left, right] : [right, left];
+    if (!this.#canSplit(larger)) return;
+    smaller.packing = larger.packing = parent.packing;
+    if (parent.kept) {
+      [larger.kept, parent.kept] = [parent.kept, undefined];
+      this.#search(smaller, larger);
+      if (larger.rows.length < FEWEST_TO_SUBTRACT) this.#release(larger);
+    } else {
+      this.#search(larger);
+      if (this.#canSplit(smaller)) this.#search(smaller);
+    }
+  }
+
+  /** Packs the leaf's rows on a scale of their own, and searches them. */
+  #searchAfresh(leaf: Leaf): void {
+    leaf.gain = 0;
+    leaf.split = leaf.packing = undefined;
+    if (!this.#canSplit(leaf)) return;
+    leaf.packing = pack(this.#derivatives, leaf.rows, this.#packed, this.#random.below(2 ** 31));
+    if (!leaf.packing) return;
+    leaf.total = leaf.packing.total;
+    this.#search(leaf);
+  }
+
+  #search(leaf: Leaf, sibling?: Leaf): void {
+    const { cells } = histogram;
+    const drawn = this.#begin(leaf);
+    const siblingDrawn = sibling && this.#begin(sibling);
+    if (drawn && leaf.rows.length >= FEWEST_TO_SUBTRACT) leaf.kept ??= this.#newHistogram();
+    let at = 0;
+    for (const strip of this.#strips) {
+      const { size } = strip;
+      strip.count(leaf.rows, this.#packed, leaf.total);
+      leaf.kept?.set(cells.subarray(0, size), at);
+      if (drawn) this.#scan(leaf, strip, drawn);
+      if (sibling?.kept && siblingDrawn) {
+        subtract(strip, sibling.kept, at);
+        this.#scan(sibling, strip, siblingDrawn);
+      }
+      at += size;
+    }
+  }
+
+  /** Starts the leaf's search, if it can be split, and returns which columns it may use. */
+  #begin(leaf: Leaf): Uint8Array | undefined {
+    if (!this.#canSplit(leaf)) return undefined;
+    leaf.split = new LeafSplit(this.#rules, leaf.packing as Packing, leaf.total);
+    const { candidateCount } = this.#rules;
+    if (candidateCount === this.#columns.length) return this.#isDrawn;
+    const drawn = new Uint8Array(this.#columns.length);
+    for (let draw = 0; draw < candidateCount; draw++)
+      drawn[this.#random.draw(this.#columns, draw)] = 1;
+    return drawn;
+  }
+
+  #scan(leaf: Leaf, { features, starts }: Strip, drawn: Uint8Array): void {
+    const split = leaf.split as LeafSplit;
+    for (let index = 0; index < features.length; index++) {
+      if (drawn[features[index].column] === 0) continue;
+      if (this.#cutCount === Infinity) split.searchAll(features[index], starts[index]);
+      else split.searchSome(features[index], starts[index], this.#cutCount, this.#random.share());
+    }
+    const { gradientUnit, curvatureUnit } = leaf.packing as Packing;
+    // The square root, since a squared gradient may overflow.
+    leaf.gain = Math.sqrt(split.gain / curvatureUnit) * gradientUnit;
+  }
+
+  #canSplit({ rows, depth }: Leaf): boolean {
+    return depth < this.#rules.maxDepth && rows.length >= 2 * this.#rules.minSamplesLeaf;
+  }
+
+  #newHistogram(): Float64Array {
+    const size = this.#strips.reduce((total, strip) => total + strip.size, 0);
+    const unused = this.#unused.pop();
+    return unused && unused.length >= size ? unused : new Float64Array(size);
+  }
+
+  #release(leaf: Leaf): void {
+    if (leaf.kept) this.#unused.push(leaf.kept);
+    leaf.kept = undefined;
+  }
+}
+
+function newLeaf(rows: Int32Array, others: Int32Array, depth: number): Leaf {
+  const unset = undefined;
+  return {
+    rows,
+    others,
+    depth,
+    left: 0,
+    total: 0,
+    gain: 0,
+    split: unset,
+    packing: unset,
+    kept: unset,
+  };
+}
+
+function takeBest(open: Leaf[]): Leaf {
+  let best = 0;
+  for (let at = 1; at < open.length; at++) if (open[at].gain > open[best].gain) best = at;
+  return open.splice(best, 1)[0];
+}
+
+/** Whether the leaf's gradients are so small on an ancestor's scale that rounding hides them. */
+function isBlurred({ split, packing, total, rows }: Leaf): boolean {
+  if (!split || !packing || total === packing.total) return false;
+  const rowCurvature = (total - gradientOf(total)) / rows.length;
+  return split.gain * rowCurvature < ROUNDING_GAIN * GRADIENT_STEP ** 2;
+}
+
+/** By bin, 1 if the split being made sends it right. */
+const sides = /* @__PURE__ */ new Uint8Array(256);
+
+/** Moves the rows that go left to the front, keeping their order, and returns how many they are. */
+function partition(rows: Int32Array, bins: Uint8Array, spare: Int32Array): number {
+  let left = 0;
+  for (let at = 0; at < rows.length; at++) {
+    const row = rows[at];
+    rows[left] = row;
+    spare[at - left] = row;
+    left += 1 - sides[bins[row]];
+  }
+  rows.set(spare.subarray(0, rows.length - left), left);
+  return left;
+}

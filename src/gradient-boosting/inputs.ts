@@ -1,0 +1,61 @@
+import type { EncodedTable } from "../core/data/dataset.ts";
+import type { Random } from "../core/random.ts";
+import type { Rankings } from "../trees/model/rankings.ts";
+import { binNumbers, type Feature } from "./bins.ts";
+import { binCategories, rankCategories } from "./categories.ts";
+import type { Strip } from "./histogram.ts";
+import { toStrips } from "./strips.ts";
+import type { Loss } from "./loss.ts";
+import type { Derivatives } from "./packing.ts";
+
+/** The table as the trees of one output see it. */
+export interface Inputs {
+  readonly strips: readonly Strip[];
+  readonly rankings?: Rankings;
+}
+
+/** Bins the table. Outputs share all its features but the ranked ones, which follow their targets. */
+export function binInputs(
+  { schema, values }: EncodedTable,
+  loss: Loss,
+  derivatives: Derivatives,
+  maxBins: number,
+  random: Random,
+): Inputs[] {
+  const { rows } = loss;
+  const cells = new Float64Array(rows.count);
+  const read = (column: number): Float64Array => {
+    const { positions } = rows;
+    const { width } = schema;
+    for (let row = 0; row < cells.length; row++)
+      cells[row] = values[positions[row] * width + column];
+    return cells;
+  };
+
+  const shared: Feature[] = [];
+  const crowded: number[] = [];
+  schema.columns.forEach(({ categories }, column) => {
+    const feature = (categories ? binCategories : binNumbers)(column, read(column), rows, maxBins);
+    if (feature) shared.push(feature);
+    else crowded.push(column);
+  });
+  const strips = toStrips(shared, rows.trainingCount);
+
+  return loss.scores.map((_, output) => {
+    const rankings = new Map<number, Uint8Array>();
+    if (crowded.length === 0) return { strips };
+    // The first gradients are the target as the loss sees it: centred, and clipped if it is robust.
+    loss.derive(output, derivatives);
+    const signal = derivatives.gradients.map((gradient, row) => -gradient / rows.weights[row]);
+    const ranked = crowded.flatMap((column) => {
+      const count = schema.columns[column].categories?.length ?? 0;
+      const found = rankCategories(column, read(column), count, signal, rows, random);
+      if (found) rankings.set(column, found.ranks);
+      return found ? [found.feature] : [];
+    });
+    return {
+      strips: [...strips, ...toStrips(ranked, rows.trainingCount)],
+      ...(rankings.size > 0 && { rankings }),
+    };
+  });
+}

@@ -1,0 +1,53 @@
+import type { Derivatives } from "./packing.ts";
+import type { BoostingRows } from "./rows.ts";
+
+export type Link = "identity" | "log" | "logit" | "softmax";
+
+/**
+ * A loss on one booster's rows. A row has a score for each output: one for each of three or more
+ * classes, and otherwise just one.
+ */
+export abstract class Loss {
+  readonly rows: BoostingRows;
+  readonly link: Link;
+  /** By output, the best constant score. */
+  readonly offset: Float64Array;
+  /**
+   * By output, the rows' scores, or under any other link than the identity e to their power. A round
+   * then takes one `exp` for each leaf, and none for each row.
+   */
+  readonly scores: readonly Float64Array[];
+
+  constructor(rows: BoostingRows, link: Link, offset: readonly number[]) {
+    this.rows = rows;
+    this.link = link;
+    this.offset = new Float64Array(offset);
+    this.scores = offset.map((score) =>
+      new Float64Array(rows.count).fill(link === "identity" ? score : Math.exp(score)),
+    );
+  }
+
+  /** Writes the training rows' first and second derivatives with respect to the score of `output`. */
+  abstract derive(output: number, into: Derivatives): void;
+
+  /** The weighted sum of the loss over rows `start` to `end` − 1. */
+  abstract total(start: number, end: number): number;
+
+  /** The best step for a leaf's `rows`, which it may reorder, where Newton's would not do. */
+  bestStep?(rows: Int32Array): number;
+
+  /** Adds `steps[leaves[row]]` to each row's score of `output`. */
+  add(output: number, leaves: Uint16Array, steps: readonly number[]): void {
+    const isPlain = this.link === "identity";
+    const changes = new Float64Array(isPlain ? steps : steps.map(Math.exp));
+    (isPlain ? addTo : multiply)(this.scores[output], leaves, changes);
+  }
+}
+
+function addTo(scores: Float64Array, leaves: Uint16Array, steps: Float64Array): void {
+  for (let row = 0; row < scores.length; row++) scores[row] += steps[leaves[row]];
+}
+
+function multiply(scores: Float64Array, leaves: Uint16Array, factors: Float64Array): void {
+  for (let row = 0; row < scores.length; row++) scores[row] *= factors[leaves[row]];
+}

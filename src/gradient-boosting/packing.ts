@@ -1,0 +1,100 @@
+/*
+ * A row's gradient, curvature and count share one double, so a histogram's cell takes one addition.
+ *
+ * | Bits  | Field                                                                  |
+ * | ----- | ---------------------------------------------------------------------- |
+ * | 32–52 | the gradient less its leaf's mean, with a sign                         |
+ * | 10–31 | the curvature                                                          |
+ * | 0–9   | 1 for the row. Sums carry into the curvature, which they barely change |
+ *
+ * The fields are whole numbers, rounded up or down by chance so that sums stay unbiased. Every sum is
+ * then exact, and so is the difference of two histograms.
+ */
+
+/** What the loss says of each training row, times the row's weight. */
+export interface Derivatives {
+  readonly gradients: Float64Array;
+  readonly curvatures: Float64Array;
+}
+
+/** How some rows were packed. */
+export interface Packing {
+  /** The rows' sum. */
+  readonly total: number;
+  /** A packed gradient g with curvature h stands for (g + `centre` × h) × `gradientUnit`. */
+  readonly centre: number;
+  readonly gradientUnit: number;
+  readonly curvatureUnit: number;
+  /** No row has a larger packed curvature. */
+  readonly mostCurvature: number;
+}
+
+export const GRADIENT_STEP = 2 ** 32;
+export const CURVATURE_STEP = 2 ** 10;
+/** The totals that the rows are scaled to. Centred gradients are half positive and half negative. */
+const GRADIENT_MASS = 1.5 * 2 ** 21;
+const CURVATURE_MASS = 1.5 * 2 ** 20;
+/** Gradients that differ by less than this share differ only by rounding. */
+const NEGLIGIBLE = 1e-14;
+
+/** The gradient field of a packed sum, left in place. What remains is the curvature. */
+export function gradientOf(packed: number): number {
+  return packed + 1.5 * 2 ** 84 - 1.5 * 2 ** 84;
+}
+
+/** Whether a sum with this `curvature` surely has `least` rows. Its count is known modulo 1,024. */
+export function holdsRows(curvature: number, least: number, { mostCurvature }: Packing): boolean {
+  const mostIfTooFew = least - 1 - ((least - 1 - curvature) & (CURVATURE_STEP - 1));
+  return curvature > mostIfTooFew * mostCurvature;
+}
+
+/** Packs `rows` into `packed`. Returns `undefined` if no split of them could gain anything. */
+export function pack(
+  { gradients, curvatures }: Derivatives,
+  rows: Int32Array,
+  packed: Float64Array,
+  seed: number,
+): Packing | undefined {
+  let gradient = 0;
+  let curvature = 0;
+  let largest = 0;
+  for (let at = 0; at < rows.length; at++) {
+    const own = curvatures[rows[at]];
+    gradient += gradients[rows[at]];
+    curvature += own;
+    if (own > largest) largest = own;
+  }
+  const mean = gradient / curvature;
+  let spread = 0;
+  for (let at = 0; at < rows.length; at++) {
+    spread += Math.abs(gradients[rows[at]] - mean * curvatures[rows[at]]);
+  }
+  if (!(spread > NEGLIGIBLE * Math.abs(gradient))) return undefined;
+
+  const gradientScale = GRADIENT_MASS / spread;
+  const curvatureScale = CURVATURE_MASS / curvature;
+  let total = 0;
+  for (let at = 0, chance = seed | 0; at < rows.length; at++) {
+    const row = rows[at];
+    // Steps of the golden ratio cover −½ to ½ evenly.
+    chance = (chance + 0x9e3779b9) | 0;
+    const own = curvatures[row];
+    const high = nearestWhole((gradients[row] - mean * own) * gradientScale + chance * 2 ** -32);
+    const low = nearestWhole(own * curvatureScale + (chance << 8) * 2 ** -32);
+    total += packed[row] = high * GRADIENT_STEP + low * CURVATURE_STEP + 1;
+  }
+  const gradientUnit = 1 / gradientScale / GRADIENT_STEP;
+  const curvatureUnit = 1 / curvatureScale / CURVATURE_STEP;
+  return {
+    total,
+    centre: (mean * curvatureUnit) / gradientUnit,
+    gradientUnit,
+    curvatureUnit,
+    mostCurvature: Math.ceil(largest * curvatureScale) * CURVATURE_STEP + 1,
+  };
+}
+
+/** `Math.round` has a branch. */
+function nearestWhole(value: number): number {
+  return value + 1.5 * 2 ** 52 - 1.5 * 2 ** 52;
+}
