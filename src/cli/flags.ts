@@ -32,6 +32,11 @@ export interface ModelFlags {
   readonly criterion?: unknown;
   readonly classWeight?: unknown;
   readonly learningRate?: unknown;
+  readonly maxLeafNodes?: unknown;
+  readonly loss?: unknown;
+  readonly quantile?: unknown;
+  readonly monotonic?: unknown;
+  readonly earlyStopping?: boolean;
   readonly combiner?: unknown;
   readonly threshold?: string[];
   readonly set?: string[];
@@ -64,6 +69,16 @@ export function jsonOrText(text: string): unknown {
       `${show(text)} is not valid JSON. Put single quotes around it, to keep it from the shell.`,
     );
   }
+}
+
+/** `price=decreasing,size=increasing`, added to the flag's earlier uses. */
+function directions(text: string, earlier: object = {}): object {
+  const pairs = list(text).map((item) => {
+    const pair = /^(.+)=(increasing|decreasing)$/s.exec(item);
+    if (pair) return pair.slice(1);
+    throw new InvalidArgumentError("It must be COLUMN=increasing or COLUMN=decreasing.");
+  });
+  return { ...earlier, ...Object.fromEntries(pairs) };
 }
 
 function choice(flags: string, description: string, choices: string[]): Option {
@@ -121,7 +136,13 @@ export function addModelFlags(command: Command): Command {
     .option("--combination-size <L>", "inputs in each random combination", jsonOrText)
     .option("--criterion <name>", "gini or entropy")
     .option("--class-weight <weights>", 'balanced, or JSON such as {"yes":5}', jsonOrText)
-    .option("--learning-rate <rate>", "shrinks AdaBoost's amounts of say", jsonOrText)
+    .option("--learning-rate <rate>", "shrinks each round of boosting", jsonOrText)
+    .option("--max-leaf-nodes <count>", "the leaves of a gradient-boosted tree", jsonOrText)
+    .option("--loss <name>", "what boosting lowers, such as huber, quantile or poisson")
+    .option("--quantile <share>", "the quantile that --loss quantile predicts", jsonOrText)
+    .option("--monotonic <column=way>", "increasing or decreasing; lists take commas", directions)
+    .addOption(new Option("--early-stopping").hideHelp())
+    .option("--no-early-stopping", "run exactly --trees rounds of gradient boosting")
     .option("--combiner <rule>", "majority, average, product, min, max or median", jsonOrText)
     .addOption(
       new Option("--threshold <class=share>", "the probability that a class needs to win")

@@ -22,7 +22,17 @@ const TREE_FLAGS = [
   "criterion",
   "classWeight",
 ] as const;
-const OWN_FLAGS = ["nEstimators", "learningRate", "combiner", "seed"] as const;
+const OWN_FLAGS = [
+  "nEstimators",
+  "learningRate",
+  "maxLeafNodes",
+  "loss",
+  "quantile",
+  "monotonic",
+  "earlyStopping",
+  "combiner",
+  "seed",
+] as const;
 const DEEPEST_NESTING = 16;
 
 function parseSetting(text: string): Setting {

@@ -1,5 +1,6 @@
 import type { Model } from "../core/model.ts";
-import { Tree } from "../trees/model/tree.ts";
+import type { Tree } from "../trees/model/tree.ts";
+import { treeSetOf } from "../trees/model/tree-set.ts";
 import { formatAmount, formatCount } from "./format.ts";
 
 /** The size and make-up of a model, as plain data. */
@@ -10,13 +11,17 @@ export interface ModelSummary {
   readonly combiner?: string;
   readonly finalModel?: string;
   readonly stopReason?: string;
+  readonly loss?: string;
+  readonly rounds?: number;
   /** Over all its trees: the leaves in total, and the greatest depth. */
   readonly leaves?: number;
   readonly depth?: number;
 }
 
 function treesOf(model: Model): Tree[] {
-  return model instanceof Tree ? [model] : (model.panel?.members ?? []).flatMap(treesOf);
+  return (
+    treeSetOf(model)?.terms.map(({ tree }) => tree) ?? (model.panel?.members ?? []).flatMap(treesOf)
+  );
 }
 
 function countKinds(members: readonly Model[]): Record<string, number> {
@@ -40,11 +45,12 @@ export function summarizeModel(model: Model): ModelSummary {
 
 /** "Forest-RI: 100 trees, combined by average, 8,412 leaves, depth 21" */
 export function describeModel(title: string, summary: ModelSummary): string {
-  const { members = {}, combiner, finalModel, stopReason, leaves, depth } = summary;
+  const { members = {}, combiner, finalModel, stopReason, loss, rounds, leaves, depth } = summary;
   const parts = [
     ...Object.entries(members).map(([kind, count]) =>
-      formatAmount(count, kind === "tree" ? kind : `${kind} model`),
+      formatAmount(count, rounds ? "fold" : kind === "tree" ? kind : `${kind} model`),
     ),
+    rounds && `${formatAmount(rounds, "round")} on ${loss}`,
     combiner && `combined by ${combiner}`,
     finalModel && `combined by a ${finalModel} model`,
     leaves && `${formatCount(leaves)} ${leaves === 1 ? "leaf" : "leaves"}, depth ${depth}`,

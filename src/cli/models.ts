@@ -10,6 +10,10 @@ import { show } from "../core/errors.ts";
 import type { Label, Task } from "../core/data/labels.ts";
 import type { Learner } from "../core/learner.ts";
 import * as ensembles from "../ensembles/index.ts";
+import {
+  gradientBoostingClassifier,
+  gradientBoostingRegressor,
+} from "../gradient-boosting/index.ts";
 import { decisionTreeClassifier, decisionTreeRegressor } from "../trees/index.ts";
 import { UsageError } from "./messages.ts";
 
@@ -100,6 +104,14 @@ export const MODELS: readonly ModelChoice[] = [
     classification: ensembles.adaBoostClassifier,
     regression: ensembles.adaBoostRegressor,
     defaults: (problem) => ({ estimator: { model: "tree", maxDepth: boostedDepthFor(problem) } }),
+  },
+  {
+    name: "gradient-boosting",
+    title: "Gradient boosting",
+    summary: "gradient boosting, which chooses its own number of rounds",
+    isEnsemble: true,
+    classification: gradientBoostingClassifier,
+    regression: gradientBoostingRegressor,
   },
   {
     name: "voting",

@@ -24,6 +24,14 @@ describe("the saved model is the library's, fitted to all rows", () => {
   const tree = lib.decisionTreeClassifier;
   test.each<[string, any]>([
     [
+      "--model gradient-boosting --trees 6 --max-leaf-nodes 3 --learning-rate 0.4",
+      lib.gradientBoostingClassifier({ nEstimators: 6, maxLeafNodes: 3, learningRate: 0.4 }),
+    ],
+    [
+      "--model gradient-boosting --trees 4 --no-early-stopping",
+      lib.gradientBoostingClassifier({ nEstimators: 4, earlyStopping: false }),
+    ],
+    [
       "--trees 7 --seed 3 --max-features 1",
       lib.randomForestClassifier({ nEstimators: 7, seed: 3, maxFeatures: 1 }),
     ],
