@@ -11,6 +11,7 @@ const EXERCISES = [
   "5-voting-stacking",
   "6-man-vs-machine",
   "7-disagreement",
+  "8-gradient-boosting",
 ];
 
 // A mistake in a class's files should show at once, not after five exercises.

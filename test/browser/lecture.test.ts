@@ -95,9 +95,9 @@ const misplacedTexts = () =>
   );
 
 describe("the report", () => {
-  test("has seven exercises, and every claim holds", async () => {
+  test("has eight exercises, and every claim holds", async () => {
     expect((await page.locator("h2").allInnerTexts()).map((text) => text[0]).join("")).toBe(
-      "1234567P",
+      "12345678P",
     );
     const texts = await page.locator("p, td").allInnerTexts();
     expect(texts.filter((text) => /does not bear out|NaN|undefined|null/.test(text))).toEqual([]);
