@@ -143,7 +143,7 @@ describe.each([
         optimization: { minimize: false },
         output: { path: folder, filename: "main.cjs" },
       });
-      expect(stats.toString("errors-warnings")).toBe("");
+      expect(stats.toString("errors-warnings")).toBe("webpack compiled successfully");
       expect(runAlone(folder, "main.cjs")).toEqual(WELL);
     });
 
