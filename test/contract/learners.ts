@@ -25,6 +25,7 @@ function ensemblesFor(suffix, [linear, neighbors]) {
     "gradient boosting without folds": make("gradientBoosting", {
       nEstimators: 20,
       earlyStopping: false,
+      minSamplesLeaf: 3,
     }),
     "bagged gradient boosting": make("bagging", { nEstimators: 2, estimator: gradient() }),
     voting,
