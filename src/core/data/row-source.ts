@@ -17,6 +17,7 @@ export class RowSource extends Source {
   readonly X: readonly ArrayLike<Cell>[];
   readonly rowCount: number;
   readonly isNamed = false;
+  #headings?: Heading[];
 
   constructor(X: readonly ArrayLike<Cell>[]) {
     super();
@@ -25,9 +26,8 @@ export class RowSource extends Source {
   }
 
   get headings(): Heading[] {
-    return Array.from({ length: read(this.X[0] ?? [], "length") as number }, () => ({
-      name: null,
-    }));
+    const length = read(this.X[0] ?? [], "length") as number;
+    return (this.#headings ??= Array.from({ length }, () => ({ name: null })));
   }
 
   column(_: string | null, position: number): ColumnReader {
