@@ -3,7 +3,15 @@ import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
 
 const models = ["core", "trees", "ensembles", "gradient-boosting", "base-learners"];
-const library = [...models, "disagreement", "evaluation", "explain", "persistence", "parallel"];
+const library = [
+  ...models,
+  "disagreement",
+  "evaluation",
+  "explain",
+  "persistence",
+  "parallel",
+  "tuning",
+];
 
 /** The folders of `src` that each folder may import from. */
 const mayImport = {
@@ -18,6 +26,7 @@ const mayImport = {
   explain: [...models, "evaluation"],
   persistence: models,
   parallel: [...models, "persistence"],
+  tuning: ["core", "evaluation", "parallel"],
   io: ["core"],
   plot: library,
   cli: [...library, "io", "plot"],

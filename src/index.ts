@@ -8,3 +8,4 @@ export * from "./explain/index.ts";
 export * from "./disagreement/index.ts";
 export * from "./persistence/index.ts";
 export * from "./parallel/index.ts";
+export * from "./tuning/index.ts";

@@ -1,4 +1,5 @@
 import { type Dataset, remember } from "./data/dataset.ts";
+import { TreemootError } from "./errors.ts";
 import type { Learner, MemberTrainer, Sample } from "./learner.ts";
 import type { Model } from "./model.ts";
 import { asPart, type Offer, type Training, withProgress } from "./training.ts";
@@ -14,6 +15,9 @@ export interface Fit {
 /** Takes a fitted model, in the order of the fits. A generator function may pause, or fit more. */
 export type UseModel = (model: Model, index: number, seconds: number) => Training<void> | void;
 
+/** Takes the error of a fit that failed, in place of its model. The other fits go on. */
+export type Recover = (error: TreemootError, index: number) => void;
+
 /**
  * An offer of independent fits, which a `Training` yields. Whoever runs it may do them on other
  * threads, and set `isDone`. If the offer is ignored, the training does them itself.
@@ -24,6 +28,7 @@ export interface Batch extends Offer {
   /** It may be called more than once for an index, and in any order. */
   readonly fitAt: (index: number) => Fit;
   readonly use: UseModel;
+  readonly recover?: Recover;
   isDone: boolean;
 }
 
@@ -33,12 +38,28 @@ export function* fitEach(
   count: number,
   fitAt: (index: number) => Fit,
   use: UseModel,
+  recover?: Recover,
 ): Training<void> {
-  const batch: Batch = { data, count, fitAt, use, toProgress: (same) => same, isDone: false };
+  const batch: Batch = {
+    data,
+    count,
+    fitAt,
+    use,
+    recover,
+    toProgress: (same) => same,
+    isDone: false,
+  };
   yield batch;
   for (let index = 0; index < count && !batch.isDone; index++) {
     const start = performance.now();
-    const model = yield* asPart(trainFit(data, fitAt(index)), index, count);
+    let model: Model;
+    try {
+      model = yield* asPart(trainFit(data, fitAt(index)), index, count);
+    } catch (error) {
+      if (!recover || !(error instanceof TreemootError)) throw error;
+      recover(error, index);
+      continue;
+    }
     const using = use(model, index, (performance.now() - start) / 1000);
     if (using) yield* withProgress(using, () => (index + 1) / count);
   }

@@ -1,10 +1,20 @@
 import { moderate } from "./arrays.ts";
 import { checkWeights, Dataset } from "./data/dataset.ts";
 import type { Features } from "./data/features.ts";
+import { TreemootError } from "./errors.ts";
 import { markTrainingRows } from "./fingerprint.ts";
 import type { Label, Task } from "./data/labels.ts";
 import type { Model, ModelLike } from "./model.ts";
-import { anySeed, checkOptions, isList, type Rules, satisfying } from "./options.ts";
+import {
+  anySeed,
+  checkOptions,
+  checkValue,
+  isList,
+  isRecord,
+  type Rules,
+  satisfying,
+} from "./options.ts";
+import type { Space } from "./space.ts";
 import { finish, type Training } from "./training.ts";
 
 export interface FitOptions {
@@ -65,6 +75,12 @@ export interface Recipe {
   readonly task: Task;
   /** As the user gave them, checked. */
   readonly options: { readonly seed?: number };
+  /** The recipe that the same factory makes from other options. */
+  remake?(options: object): Recipe;
+  /** What `tune` searches by default, besides the spaces of the learners inside this one. */
+  readonly space?: Space;
+  /** The learners and lists that stand in for options left out, so that a space can reach into them. */
+  readonly defaults?: object;
   /** If `train` is mostly a `Batch`, about how many fits. Threads share those, and do not take it whole. */
   readonly fitCount?: number;
   train(data: Dataset, sample: Sample): Training<Model>;
@@ -75,8 +91,8 @@ export interface Recipe {
 /** Trains an ensemble's members in any order, one at a time. */
 export type MemberTrainer = (member: number) => Training<Model>;
 
-/** An immutable recipe for a model. */
-export class Learner<F extends AnyFamily = AnyFamily> {
+/** An immutable recipe for a model. `O` is the type of its options. */
+export class Learner<F extends AnyFamily = AnyFamily, O extends object = object> {
   /** The factory that made it, such as `"randomForestClassifier"`. */
   readonly name: string;
   readonly task: Task;
@@ -102,6 +118,19 @@ export class Learner<F extends AnyFamily = AnyFamily> {
     const data = Dataset.from(X, y, this.task);
     const sample = this.wholeSample(data, checked);
     return markTrainingRows(finish(this.train(data, sample)), data, sample) as Fitted<F, T>;
+  }
+
+  /**
+   * The same learner with some options changed. `undefined` puts one back to its default.
+   *
+   * @example
+   * const shallow = forest.with({ maxDepth: 4 });
+   */
+  with(options: { readonly [Name in keyof O]?: O[Name] | undefined }): Learner<F, O> {
+    checkValue("with: the options", options, satisfying("an object", isRecord));
+    if (!this.recipe.remake)
+      throw new TreemootError(`with: ${this.name} has no options to change.`);
+    return new Learner(this.recipe.remake({ ...this.options, ...options }));
   }
 
   /** The sample that an outermost call trains on. @internal */

@@ -11,7 +11,7 @@ import {
 } from "../core/learner.ts";
 import { anySeed, checkOptions, flag, numberWhere, type Rules } from "../core/options.ts";
 import { panelOf } from "../core/voting/panel.ts";
-import { treeLearner } from "../trees/decision-tree.ts";
+import { decisionTreeFor } from "../trees/decision-tree.ts";
 import { BaggedModel, fingerprintOf } from "./bagged-model.ts";
 import { bagsFor, samplerOf } from "./bags.ts";
 import { type Combiner, combinerRule, resolveCombiner } from "./combiners/combiner.ts";
@@ -93,10 +93,17 @@ export function baggedRecipe(name: string, options: BagOptions, settings: Baggin
 function baggingRecipe(name: string, task: Task, given: BaggingOptions): Recipe {
   const options = checkOptions(name, given, { estimator: learnerRule(), ...bagRules() });
   checkNesting(name, options);
-  const estimator = options.estimator
-    ? toLearner(options.estimator, task, `${name}: estimator`)
-    : treeLearner(name, task, {});
-  return baggedRecipe(name, options, { ...options, estimator });
+  const estimator = toLearner(
+    options.estimator ?? decisionTreeFor(task),
+    task,
+    `${name}: estimator`,
+  );
+  return {
+    ...baggedRecipe(name, options, { ...options, estimator }),
+    remake: (changed) => baggingRecipe(name, task, changed),
+    space: { sampleFraction: { low: 0.3, high: 1 } },
+    defaults: { estimator },
+  };
 }
 
 /**
@@ -105,13 +112,15 @@ function baggingRecipe(name: string, task: Task, given: BaggingOptions): Recipe 
  * @example
  * baggingClassifier({ estimator: kNeighborsClassifier(), nEstimators: 25 }).fit(X, y);
  */
-export function baggingClassifier(options: BaggingOptions = {}): Learner<BaggingFamily> {
+export function baggingClassifier(
+  options: BaggingOptions = {},
+): Learner<BaggingFamily, BaggingOptions> {
   return new Learner(baggingRecipe("baggingClassifier", "classification", options));
 }
 
 /** Bagging for regression. See {@link baggingClassifier}. */
 export function baggingRegressor(
   options: BaggingOptions = {},
-): Learner<Regression<BaggedModel<number>>> {
+): Learner<Regression<BaggedModel<number>>, BaggingOptions> {
   return new Learner(baggingRecipe("baggingRegressor", "regression", options));
 }

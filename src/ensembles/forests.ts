@@ -35,11 +35,16 @@ function forestRecipe(
     classWeight: undefined,
     randomCuts,
   });
-  return baggedRecipe(name, options, {
-    bootstrap: !randomCuts,
-    ...options,
-    estimator,
-  });
+  return {
+    ...baggedRecipe(name, options, { bootstrap: !randomCuts, ...options, estimator }),
+    remake: (changed) => forestRecipe(name, task, changed, randomCuts),
+    space: {
+      maxFeatures: ["log2", "sqrt", "third", "all"],
+      minSamplesLeaf: [1, 2, 3, 5, 10, 25],
+      bootstrap: [true, false],
+      ...(task === "classification" && { criterion: ["gini", "entropy"] }),
+    },
+  };
 }
 
 /**
@@ -52,14 +57,14 @@ function forestRecipe(
  */
 export function randomForestClassifier(
   options: ForestClassifierOptions = {},
-): Learner<ForestFamily> {
+): Learner<ForestFamily, ForestClassifierOptions> {
   return new Learner(forestRecipe("randomForestClassifier", "classification", options));
 }
 
 /** A random forest for regression. `maxFeatures` is `"third"` by default. */
 export function randomForestRegressor(
   options: ForestRegressorOptions = {},
-): Learner<RegressionForestFamily> {
+): Learner<RegressionForestFamily, ForestRegressorOptions> {
   return new Learner(forestRecipe("randomForestRegressor", "regression", options));
 }
 
@@ -67,13 +72,15 @@ export function randomForestRegressor(
  * Extremely randomised trees (Geurts, Ernst and Wehenkel, 2006): a forest in which each input
  * offers one random cut, and by default every tree sees all the rows.
  */
-export function extraTreesClassifier(options: ForestClassifierOptions = {}): Learner<ForestFamily> {
+export function extraTreesClassifier(
+  options: ForestClassifierOptions = {},
+): Learner<ForestFamily, ForestClassifierOptions> {
   return new Learner(forestRecipe("extraTreesClassifier", "classification", options, true));
 }
 
 /** Extremely randomised trees for regression. See {@link extraTreesClassifier}. */
 export function extraTreesRegressor(
   options: ForestRegressorOptions = {},
-): Learner<RegressionForestFamily> {
+): Learner<RegressionForestFamily, ForestRegressorOptions> {
   return new Learner(forestRecipe("extraTreesRegressor", "regression", options, true));
 }

@@ -37,6 +37,11 @@ function votingRecipe(name: string, task: Task, given: VotingOptions): Recipe {
     name,
     task,
     options,
+    remake: (changed: VotingOptions) => votingRecipe(name, task, changed),
+    space: Object.fromEntries(
+      learners.map((_, at) => [`weights.${at}`, { low: 0.2, high: 5, log: true }]),
+    ),
+    defaults: { weights },
     fitCount: learners.length,
     *train(data, sample) {
       const { classes } = data.targets;
@@ -58,11 +63,13 @@ function votingRecipe(name: string, task: Task, given: VotingOptions): Recipe {
  *   combiner: "majority",
  * }).fit(X, y);
  */
-export function votingClassifier(options: VotingOptions): Learner<VotingFamily> {
+export function votingClassifier(options: VotingOptions): Learner<VotingFamily, VotingOptions> {
   return new Learner(votingRecipe("votingClassifier", "classification", options));
 }
 
 /** Voting for regression: by default, the weighted mean. See {@link votingClassifier}. */
-export function votingRegressor(options: VotingOptions): Learner<Regression<Committee<number>>> {
+export function votingRegressor(
+  options: VotingOptions,
+): Learner<Regression<Committee<number>>, VotingOptions> {
   return new Learner(votingRecipe("votingRegressor", "regression", options));
 }

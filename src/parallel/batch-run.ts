@@ -1,4 +1,5 @@
 import { type Batch, trainFit } from "../core/batch.ts";
+import { TreemootError } from "../core/errors.ts";
 import type { Model } from "../core/model.ts";
 import type { Training } from "../core/training.ts";
 import { blueprintOf } from "./blueprint.ts";
@@ -21,8 +22,8 @@ export interface Runner {
   pauseIfDue(): Promise<void>;
 }
 
-/** From a worker, or the calling thread's own. */
-type Finished = FitResult | { readonly own: Model; readonly seconds: number };
+/** From a worker, or the calling thread's own, which may have failed. */
+type Finished = FitResult | { readonly own: Model | TreemootError; readonly seconds: number };
 
 /**
  * One batch, shared between threads. The calling thread does fits, and times them, until workers have
@@ -73,23 +74,31 @@ export class BatchRun {
   }
 
   async #useNext(): Promise<void> {
-    const { data, fitAt, use } = this.#batch;
+    const { data, fitAt, use, recover } = this.#batch;
     const index = this.#used;
     const result = this.#results.get(index) as Finished;
     const model = "own" in result ? result.own : receiveModel(result.model, data, this.#sibling);
-    if (index === 0 && fitAt(0).member !== undefined) this.#sibling = model;
-    const using = use(model, index, result.seconds);
-    if (using) await this.#runner.run(using, () => this.#attend(0));
+    if (model instanceof TreemootError) {
+      recover?.(model, index);
+    } else {
+      if (index === 0 && fitAt(0).member !== undefined) this.#sibling = model;
+      const using = use(model, index, result.seconds);
+      if (using) await this.#runner.run(using, () => this.#attend(0));
+    }
     this.#results.delete(this.#used++);
   }
 
   async #fitHere(index: number): Promise<void> {
-    const { data, fitAt } = this.#batch;
+    const { data, fitAt, recover } = this.#batch;
     await this.#runner.pauseIfDue();
     const start = performance.now();
-    const own = await this.#runner.run(trainFit(data, fitAt(index)), (fraction) => {
+    const fitting = this.#runner.run(trainFit(data, fitAt(index)), (fraction) => {
       if (fraction > 0) this.#considerHiring((performance.now() - start) / fraction);
       this.#attend(fraction);
+    });
+    const own = await fitting.catch((error: unknown) => {
+      if (recover && error instanceof TreemootError && !this.#runner.signal?.aborted) return error;
+      throw error;
     });
     const milliseconds = performance.now() - start;
     this.#results.set(index, { own, seconds: milliseconds / 1000 });

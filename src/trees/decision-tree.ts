@@ -15,6 +15,7 @@ import {
   type ClassificationTreeOptions,
   type RegressionTreeOptions,
   type TreeOptions,
+  type GrowthOptions,
   growthRules,
   type TreeSettings,
 } from "./options.ts";
@@ -51,7 +52,20 @@ function checkedTree<F extends AnyFamily>(
   task: Task,
   options: TreeOptions,
 ): Learner<F> {
-  return treeLearner(name, task, checkOptions(name, options, growthRules(task)));
+  return new Learner({
+    ...treeLearner(name, task, checkOptions(name, options, growthRules(task))).recipe,
+    remake: (changed) => checkedTree(name, task, changed).recipe,
+    space: {
+      maxDepth: [undefined, 3, 4, 6, 8, 12],
+      minSamplesLeaf: { low: 1, high: 50, log: true, integer: true },
+      ...(task === "classification" && { criterion: ["gini", "entropy"] }),
+    },
+  });
+}
+
+/** The plain tree for `task`, as a user would make it. */
+export function decisionTreeFor(task: Task, options: GrowthOptions = {}): Learner {
+  return task === "regression" ? decisionTreeRegressor(options) : decisionTreeClassifier(options);
 }
 
 /**
@@ -63,13 +77,13 @@ function checkedTree<F extends AnyFamily>(
  */
 export function decisionTreeClassifier(
   options: ClassificationTreeOptions = {},
-): Learner<TreeFamily> {
+): Learner<TreeFamily, ClassificationTreeOptions> {
   return checkedTree("decisionTreeClassifier", "classification", options);
 }
 
 /** A CART regression tree. See {@link decisionTreeClassifier}. */
 export function decisionTreeRegressor(
   options: RegressionTreeOptions = {},
-): Learner<Regression<Tree<number>>> {
+): Learner<Regression<Tree<number>>, RegressionTreeOptions> {
   return checkedTree("decisionTreeRegressor", "regression", options);
 }

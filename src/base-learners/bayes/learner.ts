@@ -26,7 +26,9 @@ const LEAST_VARIANCE = 1e-90;
  * @example
  * naiveBayesClassifier().fit([["red"], ["blue"]], ["a", "b"]).predictProba([["red"]]); // [[⅔, ⅓]]
  */
-export function naiveBayesClassifier(options: NaiveBayesOptions = {}): Learner<Family> {
+export function naiveBayesClassifier(
+  options: NaiveBayesOptions = {},
+): Learner<Family, NaiveBayesOptions> {
   const name = "naiveBayesClassifier";
   const checked = checkOptions(name, options, {
     alpha: positiveNumber(),
@@ -37,6 +39,11 @@ export function naiveBayesClassifier(options: NaiveBayesOptions = {}): Learner<F
     name,
     task: "classification",
     options: checked,
+    remake: (changed) => naiveBayesClassifier(changed).recipe,
+    space: {
+      alpha: { low: 0.01, high: 10, log: true },
+      varSmoothing: { low: 1e-6, high: 3, log: true },
+    },
     train: (data, sample) => trainNaiveBayes(data, sample, checked),
   });
 }

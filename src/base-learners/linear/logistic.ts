@@ -33,7 +33,9 @@ const MOST_COEFFICIENTS = 2 ** 25;
  * @example
  * logisticRegression().fit([[1], [2], [8], [9]], ["a", "a", "b", "b"]).predict([[7]]); // ["b"]
  */
-export function logisticRegression(options: LogisticRegressionOptions = {}): Learner<Family> {
+export function logisticRegression(
+  options: LogisticRegressionOptions = {},
+): Learner<Family, LogisticRegressionOptions> {
   const name = "logisticRegression";
   const checked = checkOptions(name, options, {
     C: positiveNumber(),
@@ -46,6 +48,8 @@ export function logisticRegression(options: LogisticRegressionOptions = {}): Lea
     name,
     task: "classification",
     options: checked,
+    remake: (changed) => logisticRegression(changed).recipe,
+    space: { C: { low: 1e-3, high: 100, log: true } },
     train: (data, sample) => trainLogistic(data, sample, checked),
   });
 }

@@ -26,7 +26,9 @@ const TOLERANCE = 1e-16;
  * @example
  * ridgeRegression({ alpha: 0 }).fit([[1], [2], [3]], [2, 4, 6]).predict([[4]]); // [8]
  */
-export function ridgeRegression(options: RidgeRegressionOptions = {}): Learner<Regression> {
+export function ridgeRegression(
+  options: RidgeRegressionOptions = {},
+): Learner<Regression, RidgeRegressionOptions> {
   const name = "ridgeRegression";
   const checked = checkOptions(name, options, {
     alpha: nonNegativeNumber(),
@@ -36,6 +38,8 @@ export function ridgeRegression(options: RidgeRegressionOptions = {}): Learner<R
     name,
     task: "regression",
     options: checked,
+    remake: (changed) => ridgeRegression(changed).recipe,
+    space: { alpha: { low: 1e-3, high: 1e4, log: true } },
     train: (data, sample) => trainRidge(data, sample, checked),
   });
 }

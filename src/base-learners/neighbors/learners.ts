@@ -28,7 +28,9 @@ export interface KNeighborsOptions extends BaseLearnerOptions {
  * @example
  * kNeighborsClassifier({ nNeighbors: 1 }).fit([[1], [9]], ["a", "b"]).predict([[7]]); // ["b"]
  */
-export function kNeighborsClassifier(options: KNeighborsOptions = {}): Learner<Family> {
+export function kNeighborsClassifier(
+  options: KNeighborsOptions = {},
+): Learner<Family, KNeighborsOptions> {
   return neighborsLearner("kNeighborsClassifier", "classification", options);
 }
 
@@ -38,7 +40,9 @@ export function kNeighborsClassifier(options: KNeighborsOptions = {}): Learner<F
  * @example
  * kNeighborsRegressor({ nNeighbors: 2 }).fit([[1], [2], [9]], [10, 20, 90]).predict([[0]]); // [15]
  */
-export function kNeighborsRegressor(options: KNeighborsOptions = {}): Learner<Regression> {
+export function kNeighborsRegressor(
+  options: KNeighborsOptions = {},
+): Learner<Regression, KNeighborsOptions> {
   return neighborsLearner("kNeighborsRegressor", "regression", options);
 }
 
@@ -56,6 +60,11 @@ function neighborsLearner<F extends AnyFamily>(
     name,
     task,
     options: checked,
+    remake: (changed) => neighborsLearner(name, task, changed).recipe,
+    space: {
+      nNeighbors: { low: 1, high: 60, log: true, integer: true },
+      weights: ["uniform", "distance"],
+    },
     train: (data, sample) => trainNeighbors(data, sample, checked),
   });
 }

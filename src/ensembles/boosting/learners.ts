@@ -2,7 +2,7 @@ import { toLearner } from "../../core/adapter.ts";
 import type { Task } from "../../core/data/labels.ts";
 import { type Family, Learner, type Recipe, type Regression } from "../../core/learner.ts";
 import { checkOptions } from "../../core/options.ts";
-import { treeLearner } from "../../trees/decision-tree.ts";
+import { decisionTreeFor } from "../../trees/decision-tree.ts";
 import { checkNesting } from "../nesting.ts";
 import { boost } from "./adaboost.ts";
 import type { BoostedModel } from "./boosted-model.ts";
@@ -15,11 +15,23 @@ export interface AdaBoostFamily extends Family {
 function boostingRecipe(name: string, task: Task, given: AdaBoostRegressorOptions): Recipe {
   const options = checkOptions(name, given, boostingRules(task));
   checkNesting(name, options);
-  const estimator = options.estimator
-    ? toLearner(options.estimator, task, `${name}: estimator`)
-    : treeLearner(name, task, { maxDepth: task === "regression" ? 3 : 1 });
+  const weakTree = decisionTreeFor(task, { maxDepth: task === "regression" ? 3 : 1 });
+  const estimator = toLearner(options.estimator ?? weakTree, task, `${name}: estimator`);
   const settings = { ...options, name, estimator };
-  return { name, task, options, train: (data, sample) => boost(settings, data, sample) };
+  return {
+    name,
+    task,
+    options,
+    remake: (changed) => boostingRecipe(name, task, changed),
+    space: {
+      nEstimators: [50, 100, 200],
+      learningRate: { low: 0.05, high: 1.5, log: true },
+      ...(task === "regression" && { loss: ["linear", "square", "exponential"] }),
+      ...(estimator.name === weakTree.name && { "estimator.maxDepth": [1, 2, 3, 5, 8, 12] }),
+    },
+    defaults: { estimator },
+    train: (data, sample) => boost(settings, data, sample),
+  };
 }
 
 /**
@@ -29,7 +41,9 @@ function boostingRecipe(name: string, task: Task, given: AdaBoostRegressorOption
  * @example
  * adaBoostClassifier({ estimator: decisionTreeClassifier({ maxDepth: 3 }) }).fit(X, y);
  */
-export function adaBoostClassifier(options: AdaBoostOptions = {}): Learner<AdaBoostFamily> {
+export function adaBoostClassifier(
+  options: AdaBoostOptions = {},
+): Learner<AdaBoostFamily, AdaBoostOptions> {
   return new Learner(boostingRecipe("adaBoostClassifier", "classification", options));
 }
 
@@ -41,6 +55,6 @@ export function adaBoostClassifier(options: AdaBoostOptions = {}): Learner<AdaBo
  */
 export function adaBoostRegressor(
   options: AdaBoostRegressorOptions = {},
-): Learner<Regression<BoostedModel<number>>> {
+): Learner<Regression<BoostedModel<number>>, AdaBoostRegressorOptions> {
   return new Learner(boostingRecipe("adaBoostRegressor", "regression", options));
 }

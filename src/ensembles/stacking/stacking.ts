@@ -154,6 +154,8 @@ function stackingRecipe(
     name,
     task,
     options,
+    remake: (changed: StackingOptions) => stackingRecipe(name, task, changed, byDefault),
+    defaults: { finalEstimator },
     fitCount: estimators.length,
     train: (data, sample) => stack(settings, data, sample),
   };
@@ -167,13 +169,17 @@ function stackingRecipe(
  * @example
  * stackingClassifier({ estimators: [randomForestClassifier(), kNeighborsClassifier()] }).fit(X, y);
  */
-export function stackingClassifier(options: StackingOptions): Learner<StackingFamily> {
+export function stackingClassifier(
+  options: StackingOptions,
+): Learner<StackingFamily, StackingOptions> {
   return new Learner(
     stackingRecipe("stackingClassifier", "classification", options, logisticRegression()),
   );
 }
 
 /** Stacking for regression, on out-of-fold predictions. See {@link stackingClassifier}. */
-export function stackingRegressor(options: StackingOptions): Learner<Regression<Stack<number>>> {
+export function stackingRegressor(
+  options: StackingOptions,
+): Learner<Regression<Stack<number>>, StackingOptions> {
   return new Learner(stackingRecipe("stackingRegressor", "regression", options, ridgeRegression()));
 }
