@@ -16,6 +16,10 @@ const LEARNERS: Record<string, Record<moot.Task, moot.Learner>> = {
   },
   Linear: { classification: moot.logisticRegression(), regression: moot.ridgeRegression() },
   AdaBoost: { classification: moot.adaBoostClassifier(), regression: moot.adaBoostRegressor() },
+  Boosting: {
+    classification: moot.gradientBoostingClassifier(),
+    regression: moot.gradientBoostingRegressor(),
+  },
   Forest: {
     classification: moot.randomForestClassifier(),
     regression: moot.randomForestRegressor(),

@@ -52,7 +52,7 @@ export interface GradientBoostingFamily extends Family {
  */
 export function gradientBoostingClassifier(
   options: GradientBoostingClassifierOptions = {},
-): Learner<GradientBoostingFamily> {
+): Learner<GradientBoostingFamily, GradientBoostingClassifierOptions> {
   return new Learner(boostingRecipe("gradientBoostingClassifier", "classification", options));
 }
 
@@ -65,7 +65,7 @@ export function gradientBoostingClassifier(
  */
 export function gradientBoostingRegressor(
   options: GradientBoostingRegressorOptions = {},
-): Learner<Regression<GradientBoostedModel<number>>> {
+): Learner<Regression<GradientBoostedModel<number>>, GradientBoostingRegressorOptions> {
   return new Learner(boostingRecipe("gradientBoostingRegressor", "regression", options));
 }
 
@@ -79,6 +79,14 @@ function boostingRecipe(name: string, task: Task, given: AnyOptions): Recipe {
     name,
     task,
     options,
+    remake: (changed) => boostingRecipe(name, task, changed),
+    space: {
+      learningRate: { low: 0.03, high: 0.15, log: true },
+      maxLeafNodes: { low: 4, high: 64, log: true, integer: true },
+      minSamplesLeaf: { low: 1, high: 30, log: true, integer: true },
+      l2Regularization: { low: 0.1, high: 10, log: true },
+      maxFeatures: ["sqrt", "third", undefined, "all"],
+    },
     ...(options.earlyStopping !== false && { fitCount: 5 }),
     *train(data, given) {
       const sample = weigh(data, given);
