@@ -1,3 +1,4 @@
+import { sum } from "../core/arrays.ts";
 import { thresholdBetween } from "../trees/model/nodes.ts";
 import type { BoostingRows } from "./rows.ts";
 
@@ -30,19 +31,26 @@ export function binNumbers(
   const edges = few
     ? few.subarray(1).map((value, index) => thresholdBetween(few[index], value))
     : manyEdges(training, weights, maxBins);
-  const bins = new Uint8Array(values.length);
-  for (let row = 0; row < values.length; row++) {
-    const value = values[row];
-    bins[row] = value === value ? 1 + countBelow(edges, edges.length, value) : 0;
-  }
+  const bins = assignBins(values, edges);
   return { column, bins, binCount: edges.length + 2, edges };
+}
+
+function assignBins(values: Float64Array, edges: Float64Array): Uint8Array {
+  const bins = new Uint8Array(values.length);
+  for (let row = 0, last = NaN, bin = 0; row < values.length; row++) {
+    const value = values[row];
+    if (value !== last) bin = value === value ? 1 + countBelow(edges, edges.length, value) : 0;
+    bins[row] = bin;
+    last = value;
+  }
+  return bins;
 }
 
 /** How many of the first `count` sorted numbers are below `value`. No branch depends on them. */
 export function countBelow(sorted: Float64Array, count: number, value: number): number {
   let low = 0;
   for (let span = count; span > 0; span >>= 1) {
-    low += ((span + 1) >> 1) & -(sorted[low + (span >> 1)] < value);
+    low = (low + (((span + 1) >> 1) & (0 - +(sorted[(low + (span >> 1)) | 0] < value)))) | 0;
   }
   return low;
 }
@@ -85,15 +93,18 @@ function manyEdges(values: Float64Array, weights: Float64Array, maxBins: number)
 function quantileEdges(values: Float64Array, weights: Float64Array, maxBins: number): Float64Array {
   const { distinct, shares } = tallySample(values, weights);
   // A value that outweighs a bin fills just one, and leaves the other bins to the other values.
+  const whole = sum(shares);
   let remaining = 0;
   for (let pass = 0, cap = Infinity; pass < 4; pass++, cap = remaining / maxBins) {
     remaining = 0;
     for (let at = 0; at < shares.length; at++) remaining += shares[at] = Math.min(shares[at], cap);
   }
+  // The few rows beside a very common value would make bins too thin to be worth a search.
+  const count = Math.ceil(maxBins * Math.sqrt(remaining / whole) - 1e-9);
   const edges: number[] = [];
-  for (let at = 1, filled = 0; at < distinct.length && edges.length < maxBins - 1; at++) {
+  for (let at = 1, filled = 0; at < distinct.length && edges.length < count - 1; at++) {
     filled += shares[at - 1];
-    if (filled + shares[at] / 2 < remaining / (maxBins - edges.length)) continue;
+    if (filled + shares[at] / 2 < remaining / (count - edges.length)) continue;
     edges.push(thresholdBetween(distinct[at - 1], distinct[at]));
     remaining -= filled;
     filled = 0;

@@ -47,7 +47,9 @@ export class BitSlices {
       this.#starts[tree + 1] = tests.length;
     });
     this.#tests = new TestMasks(tests);
-    this.#splits = this.#tests.places.map((place, at) => SLICE * place + sources[at]);
+    // One more, to read ahead from.
+    this.#splits = new Int32Array(tests.length + 1);
+    this.#splits.set(this.#tests.places.map((place, at) => SLICE * place + sources[at]));
   }
 
   /** Adds the first `end` trees to `scores`, which are rows × outputs. */
@@ -79,8 +81,9 @@ export class BitSlices {
     for (let tree = 0; tree < end; tree++) {
       reach[0] = -1;
       let leaf = 1;
-      for (let at = starts[tree], last = starts[tree + 1]; at < last; at++) {
-        const split = splits[at];
+      for (let at = starts[tree], last = starts[tree + 1], next = splits[at]; at < last;) {
+        const split = next;
+        next = splits[++at];
         const right = reach[split & 31] & masks[split >>> 5];
         reach[split & 31] ^= right;
         reach[leaf++ & 31] = right;

@@ -86,7 +86,6 @@ class Booster {
   /** By output, each row's leaf in the newest tree. */
   readonly #leaves: readonly Uint16Array[];
   readonly #drawn: Int32Array;
-  readonly #order: Int32Array;
 
   constructor(table: EncodedTable, loss: Loss, rules: BoostingRules, seed: number) {
     const { count, trainingCount } = loss.rows;
@@ -99,27 +98,20 @@ class Booster {
     };
     this.inputs = binInputs(table, loss, this.#derivatives, rules.maxBins, this.#random);
     this.#grower = new Grower(rules, loss.rows, this.#derivatives, this.#random);
-    this.#leaves = loss.scores.map(() => new Uint16Array(count));
+    this.#leaves = loss.scores.map(() => new Uint16Array(count + 1));
     this.#drawn = range(count);
-    this.#order = new Int32Array(count);
     this.trainingLoss = loss.total(0, trainingCount);
   }
 
   /** Adds a tree for each output, and returns them. */
   round(style: TreeStyle): FlatTree[] {
     const drawnCount = this.#drawRows();
+    const [drawn, others] = [this.#drawn.subarray(0, drawnCount), this.#drawn.subarray(drawnCount)];
     const trees = this.inputs.map(({ strips }, output) => {
       // 1. Find which way, and how sharply, each row's loss falls.
       this.#loss.derive(output, this.#derivatives);
       // 2. Grow a tree whose leaves hold rows that want a like change.
-      const order = this.#order;
-      order.set(this.#drawn);
-      const nodes = this.#grower.grow(
-        strips,
-        order.subarray(0, drawnCount),
-        order.subarray(drawnCount),
-        style,
-      );
+      const nodes = this.#grower.grow(strips, drawn, others, style);
       // 3. Find the step that is best for each leaf.
       return findSteps(nodes, this.#leaves[output], this.#loss, this.#derivatives, this.#rules);
     });
@@ -154,7 +146,8 @@ class Booster {
     const { sampleFraction } = this.#rules;
     if (sampleFraction === 1) return trainingCount;
     const drawn = this.#drawn;
-    let [front, back] = [0, trainingCount - 1];
+    let front = 0;
+    let back = trainingCount - 1;
     for (let row = 0; row < trainingCount; row++) {
       const isDrawn = +(this.#random.share() < sampleFraction);
       drawn[front] = drawn[back] = row;

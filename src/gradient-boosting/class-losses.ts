@@ -70,21 +70,21 @@ export class MulticlassLogLoss extends Loss {
 
 /** Adds up −weight × log(probability), with one logarithm for a run of equal weights. */
 class LogSum {
-  #sum = 0;
-  #product = 1;
-  #weight = 0;
+  private sum = 0;
+  private product = 1;
+  private weight = 0;
 
   get total(): number {
-    return this.#sum - this.#weight * Math.log(this.#product);
+    return this.sum - this.weight * Math.log(this.product);
   }
 
   add(probability: number, weight: number): void {
-    if (weight !== this.#weight || this.#product < LEAST_PROBABILITY) {
-      this.#sum = this.total;
-      this.#product = 1;
-      this.#weight = weight;
+    if (weight !== this.weight || this.product < LEAST_PROBABILITY) {
+      this.sum = this.total;
+      this.product = 1;
+      this.weight = weight;
     }
-    this.#product *= probability + LEAST_PROBABILITY;
+    this.product *= probability + LEAST_PROBABILITY;
   }
 }
 

@@ -30,7 +30,7 @@ export class DenseStrip implements Strip {
 
   constructor(bytes: readonly (readonly Digit[])[], rowCount: number) {
     const rowWords = (this.#rowWords = Math.ceil(bytes.length / 4));
-    this.#words = new Int32Array(rowWords * rowCount);
+    this.#words = new Int32Array(rowWords * rowCount + 4);
     this.#bytes = bytes;
     this.features = bytes.flat().map(({ feature }) => feature);
     const starts: number[] = [];
@@ -42,7 +42,7 @@ export class DenseStrip implements Strip {
         starts.push(isAlone ? STRIDE * byte : size);
         if (!isAlone) size += feature.binCount;
         addDigit(
-          this.#words.subarray(byte >> 2),
+          this.#words.subarray(byte >> 2, -4),
           rowWords,
           feature.bins,
           isAlone ? 0 : lowest,
@@ -93,47 +93,53 @@ function fetchRows(
   rowWords: number,
 ): void {
   const { values, firsts } = own;
+  // Rows that lie close together are fetched ahead by the processor itself.
+  const areFar = Math.abs(rows[start + count - 1] - rows[start]) > 4 * count;
   let touched = 0;
   for (let at = 0; at < count; at++) {
     const row = rows[(start + at) | 0];
     const first = (firsts[at] = Math.imul(row, rowWords));
     values[at] = packed[row];
-    touched ^= words[first] ^ words[(first + rowWords - 1) | 0];
+    if (areFar) touched ^= words[first] ^ words[(first + rowWords - 1) | 0];
   }
-  // Or V8 would drop the reads.
-  firsts[count] = touched;
+  // A place to read ahead from, which also stops V8 from dropping the reads.
+  firsts[count] = touched & 1;
 }
 
 /** Counts up to four words of each fetched row: their cells stay in the first-level cache. */
 function countWords(words: Int32Array, word: number, wordsLeft: number, count: number): void {
   const { cells, values, firsts } = own;
   const start = Math.imul(4 * STRIDE, word);
+  let first = (firsts[0] + word) | 0;
+  // Reads may have to wait for earlier writes, so each row's are made a turn ahead.
+  // prettier-ignore
+  let nextA = words[first], nextB = words[first + 1], nextC = words[first + 2], nextD = words[first + 3];
   for (let at = 0; at < count; at++) {
-    const value = values[at];
-    const first = (firsts[at] + word) | 0;
-    let bins = words[first];
-    cells[(start + 0 * STRIDE + (bins & 255)) | 0] += value;
-    cells[(start + 1 * STRIDE + ((bins >> 8) & 255)) | 0] += value;
-    cells[(start + 2 * STRIDE + ((bins >> 16) & 255)) | 0] += value;
-    cells[(start + 3 * STRIDE + (bins >>> 24)) | 0] += value;
+    const value = values[at], a = nextA, b = nextB, c = nextC, d = nextD; // prettier-ignore
+    first = (firsts[at + 1] + word) | 0;
+    nextA = words[first];
+    nextB = words[(first + 1) | 0];
+    nextC = words[(first + 2) | 0];
+    nextD = words[(first + 3) | 0];
+    cells[(start + 0 * STRIDE + (a & 255)) | 0] += value;
+    cells[(start + 1 * STRIDE + ((a >> 8) & 255)) | 0] += value;
+    cells[(start + 2 * STRIDE + ((a >> 16) & 255)) | 0] += value;
+    cells[(start + 3 * STRIDE + (a >>> 24)) | 0] += value;
     if (wordsLeft === 1) continue;
-    bins = words[(first + 1) | 0];
-    cells[(start + 4 * STRIDE + (bins & 255)) | 0] += value;
-    cells[(start + 5 * STRIDE + ((bins >> 8) & 255)) | 0] += value;
-    cells[(start + 6 * STRIDE + ((bins >> 16) & 255)) | 0] += value;
-    cells[(start + 7 * STRIDE + (bins >>> 24)) | 0] += value;
+    cells[(start + 4 * STRIDE + (b & 255)) | 0] += value;
+    cells[(start + 5 * STRIDE + ((b >> 8) & 255)) | 0] += value;
+    cells[(start + 6 * STRIDE + ((b >> 16) & 255)) | 0] += value;
+    cells[(start + 7 * STRIDE + (b >>> 24)) | 0] += value;
     if (wordsLeft === 2) continue;
-    bins = words[(first + 2) | 0];
-    cells[(start + 8 * STRIDE + (bins & 255)) | 0] += value;
-    cells[(start + 9 * STRIDE + ((bins >> 8) & 255)) | 0] += value;
-    cells[(start + 10 * STRIDE + ((bins >> 16) & 255)) | 0] += value;
-    cells[(start + 11 * STRIDE + (bins >>> 24)) | 0] += value;
+    cells[(start + 8 * STRIDE + (c & 255)) | 0] += value;
+    cells[(start + 9 * STRIDE + ((c >> 8) & 255)) | 0] += value;
+    cells[(start + 10 * STRIDE + ((c >> 16) & 255)) | 0] += value;
+    cells[(start + 11 * STRIDE + (c >>> 24)) | 0] += value;
     if (wordsLeft === 3) continue;
-    bins = words[(first + 3) | 0];
-    cells[(start + 12 * STRIDE + (bins & 255)) | 0] += value;
-    cells[(start + 13 * STRIDE + ((bins >> 8) & 255)) | 0] += value;
-    cells[(start + 14 * STRIDE + ((bins >> 16) & 255)) | 0] += value;
-    cells[(start + 15 * STRIDE + (bins >>> 24)) | 0] += value;
+    cells[(start + 12 * STRIDE + (d & 255)) | 0] += value;
+    cells[(start + 13 * STRIDE + ((d >> 8) & 255)) | 0] += value;
+    cells[(start + 14 * STRIDE + ((d >> 16) & 255)) | 0] += value;
+    cells[(start + 15 * STRIDE + (d >>> 24)) | 0] += value;
   }
 }
 

@@ -1,8 +1,15 @@
 import { range } from "../core/arrays.ts";
 import type { Random } from "../core/random.ts";
-import type { Feature } from "./bins.ts";
 import { histogram, type Strip, subtract } from "./histogram.ts";
-import { type Derivatives, GRADIENT_STEP, gradientOf, pack, type Packing } from "./packing.ts";
+import {
+  type Derivatives,
+  GRADIENT_STEP,
+  gradientOf,
+  meanGradient,
+  pack,
+  type Packing,
+} from "./packing.ts";
+import { partition } from "./partition.ts";
 import type { BoostingRows } from "./rows.ts";
 import { LeafSplit, type SplitRules } from "./split.ts";
 
@@ -21,7 +28,7 @@ export interface TreeStyle {
 
 /** A grown tree's node. Children are adjacent, and come after their parent. */
 export interface GrownNode {
-  /** The rows that it was grown on, and the others that reach it. Both last until the next tree. */
+  /** A leaf's rows: those that it was grown on, and the others. Both last until the next tree. */
   readonly rows: Int32Array;
   readonly others: Int32Array;
   /** 0 for a leaf. */
@@ -50,7 +57,8 @@ export class Grower {
   readonly #random: Random;
   readonly #derivatives: Derivatives;
   readonly #packed: Float64Array;
-  readonly #spare: Int32Array;
+  /** Levels of the tree take turns to hold their rows in these. */
+  readonly #lists: readonly Int32Array[];
   readonly #columns: Int32Array;
   readonly #isDrawn: Uint8Array;
   readonly #unused: Float64Array[] = [];
@@ -62,12 +70,12 @@ export class Grower {
     this.#random = random;
     this.#derivatives = derivatives;
     this.#packed = new Float64Array(rows.trainingCount);
-    this.#spare = new Int32Array(rows.count);
+    this.#lists = [new Int32Array(rows.count), new Int32Array(rows.count)];
     this.#columns = range(rules.directions.length);
     this.#isDrawn = new Uint8Array(rules.directions.length).fill(1);
   }
 
-  /** Grows a tree on `rows`, and sends `others` down it too. It reorders both. */
+  /** Grows a tree on `rows`, and sends `others` down it too. The two are views of one list. */
   grow(
     strips: readonly Strip[],
     rows: Int32Array,
@@ -85,7 +93,7 @@ export class Grower {
         this.#searchAfresh(leaf);
         open.push(leaf);
       } else if (leaf.split?.feature) {
-        const children = this.#divide(leaf, leaf.split, leaf.split.feature);
+        const children = this.#divide(leaf, leaf.split);
         leaf.left = nodes.push(...children) - 2;
         open.push(...children);
         if (--room > 0) this.#searchChildren(leaf, children);
@@ -95,16 +103,14 @@ export class Grower {
     return nodes;
   }
 
-  #divide(leaf: Leaf, split: LeafSplit, feature: Feature): Leaf[] {
-    const { cut } = split;
-    if (feature.categories) for (let bin = 0; bin < 32; bin++) sides[bin] = ~(cut >> bin) & 1;
-    else sides.fill(0, 0, cut + 1).fill(1, cut + 1);
-    sides[0] = +split.missingGoesRight;
-    const { rows, others, depth } = leaf;
-    const middle = partition(rows, feature.bins, this.#spare);
-    const otherMiddle = partition(others, feature.bins, this.#spare);
-    const left = newLeaf(rows.subarray(0, middle), others.subarray(0, otherMiddle), depth + 1);
-    const right = newLeaf(rows.subarray(middle), others.subarray(otherMiddle), depth + 1);
+  #divide(leaf: Leaf, split: LeafSplit): Leaf[] {
+    const { depth } = leaf;
+    const rows = partition(leaf.rows, split, this.#lists[depth & 1]);
+    const others = partition(leaf.others, split, this.#lists[depth & 1]);
+    const [left, right] = [
+      newLeaf(rows[0], others[0], depth + 1),
+      newLeaf(rows[1], others[1], depth + 1),
+    ];
     left.total = split.left;
     right.total = leaf.total - split.left;
     return [left, right];
@@ -130,7 +136,15 @@ export class Grower {
     leaf.gain = 0;
     leaf.split = leaf.packing = undefined;
     if (!this.#canSplit(leaf)) return;
-    leaf.packing = pack(this.#derivatives, leaf.rows, this.#packed, this.#random.below(2 ** 31));
+    // The root's gradients are centred already: the rounds before have seen to it.
+    const centre = leaf.depth === 0 ? 0 : meanGradient(this.#derivatives, leaf.rows);
+    leaf.packing = pack(
+      this.#derivatives,
+      leaf.rows,
+      centre,
+      this.#packed,
+      this.#random.below(2 ** 31),
+    );
     if (!leaf.packing) return;
     leaf.total = leaf.packing.total;
     this.#search(leaf);
@@ -221,20 +235,4 @@ function isBlurred({ split, packing, total, rows }: Leaf): boolean {
   if (!split || !packing || total === packing.total) return false;
   const rowCurvature = (total - gradientOf(total)) / rows.length;
   return split.gain * rowCurvature < ROUNDING_GAIN * GRADIENT_STEP ** 2;
-}
-
-/** By bin, 1 if the split being made sends it right. */
-const sides = /* @__PURE__ */ new Uint8Array(256);
-
-/** Moves the rows that go left to the front, keeping their order, and returns how many they are. */
-function partition(rows: Int32Array, bins: Uint8Array, spare: Int32Array): number {
-  let left = 0;
-  for (let at = 0; at < rows.length; at++) {
-    const row = rows[at];
-    rows[left] = row;
-    spare[at - left] = row;
-    left += 1 - sides[bins[row]];
-  }
-  rows.set(spare.subarray(0, rows.length - left), left);
-  return left;
 }

@@ -31,9 +31,8 @@ export interface Packing {
 
 export const GRADIENT_STEP = 2 ** 32;
 export const CURVATURE_STEP = 2 ** 10;
-/** The totals that the rows are scaled to. Centred gradients are half positive and half negative. */
-const GRADIENT_MASS = 1.5 * 2 ** 21;
-const CURVATURE_MASS = 1.5 * 2 ** 20;
+/** Each field's largest sum, in its own steps. It leaves room for the rounding. */
+const FIELD_TOTAL = 1.5 * 2 ** 20;
 /** Gradients that differ by less than this share differ only by rounding. */
 const NEGLIGIBLE = 1e-14;
 
@@ -48,53 +47,81 @@ export function holdsRows(curvature: number, least: number, { mostCurvature }: P
   return curvature > mostIfTooFew * mostCurvature;
 }
 
-/** Packs `rows` into `packed`. Returns `undefined` if no split of them could gain anything. */
+/** The gradient of `rows` for each unit of their curvature. */
+export function meanGradient({ gradients, curvatures }: Derivatives, rows: Int32Array): number {
+  return (
+    rows.reduce((total, row) => total + gradients[row], 0) /
+    rows.reduce((total, row) => total + curvatures[row], 0)
+  );
+}
+
+/**
+ * Packs `rows` into `packed`, with `centre` × its curvature taken from each gradient. Returns
+ * `undefined` if no split of them could gain anything.
+ */
 export function pack(
-  { gradients, curvatures }: Derivatives,
+  derivatives: Derivatives,
   rows: Int32Array,
+  centre: number,
   packed: Float64Array,
   seed: number,
 ): Packing | undefined {
-  let gradient = 0;
-  let curvature = 0;
-  let largest = 0;
-  for (let at = 0; at < rows.length; at++) {
-    const own = curvatures[rows[at]];
-    gradient += gradients[rows[at]];
-    curvature += own;
-    if (own > largest) largest = own;
-  }
-  const mean = gradient / curvature;
-  let spread = 0;
-  for (let at = 0; at < rows.length; at++) {
-    spread += Math.abs(gradients[rows[at]] - mean * curvatures[rows[at]]);
-  }
-  if (!(spread > NEGLIGIBLE * Math.abs(gradient))) return undefined;
-
-  const gradientScale = GRADIENT_MASS / spread;
-  const curvatureScale = CURVATURE_MASS / curvature;
-  let total = 0;
-  for (let at = 0, chance = seed | 0; at < rows.length; at++) {
-    const row = rows[at];
-    // Steps of the golden ratio cover −½ to ½ evenly.
-    chance = (chance + 0x9e3779b9) | 0;
-    const own = curvatures[row];
-    const high = nearestWhole((gradients[row] - mean * own) * gradientScale + chance * 2 ** -32);
-    const low = nearestWhole(own * curvatureScale + (chance << 8) * 2 ** -32);
-    total += packed[row] = high * GRADIENT_STEP + low * CURVATURE_STEP + 1;
-  }
+  const { mass, curvature, largest } = measure(derivatives, rows, centre);
+  if (!(mass > NEGLIGIBLE * Math.abs(centre) * curvature && curvature > 0)) return undefined;
+  const gradientScale = FIELD_TOTAL / mass;
+  const curvatureScale = FIELD_TOTAL / curvature;
   const gradientUnit = 1 / gradientScale / GRADIENT_STEP;
   const curvatureUnit = 1 / curvatureScale / CURVATURE_STEP;
   return {
-    total,
-    centre: (mean * curvatureUnit) / gradientUnit,
+    total: round(derivatives, rows, centre, gradientScale, curvatureScale, packed, seed),
+    centre: (centre * curvatureUnit) / gradientUnit,
     gradientUnit,
     curvatureUnit,
     mostCurvature: Math.ceil(largest * curvatureScale) * CURVATURE_STEP + 1,
   };
 }
 
-/** `Math.round` has a branch. */
-function nearestWhole(value: number): number {
-  return value + 1.5 * 2 ** 52 - 1.5 * 2 ** 52;
+/** No sum of centred gradients is larger than `mass`. `largest` is the largest curvature. */
+function measure(
+  { gradients, curvatures }: Derivatives,
+  rows: Int32Array,
+  centre: number,
+): { mass: number; curvature: number; largest: number } {
+  let sum = 0, sizes = 0, curvature = 0, largest = 0; // prettier-ignore
+  for (let at = 0; at < rows.length; at++) {
+    const row = rows[at];
+    const own = curvatures[row];
+    const gradient = gradients[row] - centre * own;
+    sum += gradient;
+    sizes += Math.abs(gradient);
+    curvature += own;
+    if (own > largest) largest = own;
+  }
+  return { mass: (sizes + Math.abs(sum)) / 2, curvature, largest };
 }
+
+/** Returns the sum of the packed rows. */
+function round(
+  { gradients, curvatures }: Derivatives,
+  rows: Int32Array,
+  centre: number,
+  gradientScale: number,
+  curvatureScale: number,
+  packed: Float64Array,
+  seed: number,
+): number {
+  let total = 0;
+  for (let at = 0, chance = seed | 0; at < rows.length; at++) {
+    const row = rows[at];
+    // Steps of the golden ratio cover −½ to ½ evenly.
+    chance = (chance + 0x9e3779b9) | 0;
+    const own = curvatures[row];
+    const high = nearestWhole((gradients[row] - centre * own) * gradientScale + chance * 2 ** -32);
+    const low = nearestWhole(own * curvatureScale + (chance << 8) * 2 ** -32);
+    total += packed[row] = high * GRADIENT_STEP + low * CURVATURE_STEP + 1;
+  }
+  return total;
+}
+
+/** `Math.round` has a branch. */
+const nearestWhole = (value: number): number => value + 1.5 * 2 ** 52 - 1.5 * 2 ** 52;

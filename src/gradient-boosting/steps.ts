@@ -67,8 +67,10 @@ function sumLeaves(
   weights: Float64Array,
 ): Float64Array {
   const sums = new Float64Array(4 * nodeCount);
-  for (let row = 0; row < gradients.length; row++) {
-    const at = leaves[row] << 2;
+  // Reads may have to wait for earlier writes, so a row's leaf is read a turn ahead.
+  for (let row = 0, next = leaves[0]; row < gradients.length; row++) {
+    const at = next << 2;
+    next = leaves[row + 1];
     sums[at | GRADIENT] += gradients[row];
     sums[at | CURVATURE] += curvatures[row];
     sums[at | WEIGHT] += weights[row];

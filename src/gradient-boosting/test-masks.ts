@@ -81,14 +81,8 @@ export class TestMasks {
     const { masks } = this;
     const buckets = this.#buckets;
     for (const { column, ranks, points, subsets, start: first } of this.#columns) {
-      let missing = 0;
-      for (let at = start + column, bit = 1; at < end; at += width, bit <<= 1) {
-        const value = ranks === undefined ? values[at] : ranks[(values[at] + 1) | 0];
-        const place = countBelow(points, points.length, value);
-        if (subsets.length === 0) buckets[place] |= bit;
-        else if (place < points.length) buckets[place] |= bit & -(points[place] === value);
-        if (value !== value) missing |= bit;
-      }
+      const missing = locate(values, start + column, end, width, ranks, points, subsets.length > 0);
+      for (let row = 0, at = start; at < end; row++, at += width) buckets[places[row]] |= 1 << row;
       for (let at = 0, mask = first; at < subsets.length; mask++) {
         let listed = subsets[at++] - 1;
         for (let count = subsets[at++]; count > 0; count--) listed ^= buckets[subsets[at++]];
@@ -104,4 +98,28 @@ export class TestMasks {
       buckets[0] = 0;
     }
   }
+}
+
+/** Each row's place among a column's points. */
+const places = /* @__PURE__ */ new Int32Array(32);
+
+/** Fills `places`, and returns the mask of the missing values. With `isExact`, a value that is no point goes last. */
+function locate(
+  values: Float64Array,
+  start: number,
+  end: number,
+  width: number,
+  ranks: Uint8Array | undefined,
+  points: Float64Array,
+  isExact: boolean,
+): number {
+  const count = points.length;
+  let missing = 0;
+  for (let row = 0, at = start; at < end; row++, at += width) {
+    const value = ranks === undefined ? values[at] : ranks[(values[at] + 1) | 0];
+    const place = countBelow(points, count, value);
+    places[row] = isExact && (place === count || points[place] !== value) ? count : place;
+    if (value !== value) missing |= 1 << row;
+  }
+  return missing;
 }
