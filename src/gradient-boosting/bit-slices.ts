@@ -1,7 +1,15 @@
+import type { FlatTree } from "../trees/model/builder.ts";
 import { isLeaf, keyOf, leftOf, testOf } from "../trees/model/nodes.ts";
+import type { Rankings } from "../trees/model/rankings.ts";
 import { pin, pinnedArrays } from "../trees/pinned.ts";
 import { type RankedTest, TestMasks } from "./test-masks.ts";
-import type { Addend } from "./tree-sum.ts";
+
+/** One tree, and the output that it adds to. */
+export interface Addend {
+  readonly flat: FlatTree;
+  readonly output: number;
+  readonly rankings: Rankings | undefined;
+}
 
 /** The most leaves in a tree, and the rows that go down it together. */
 export const SLICE = 32;

@@ -7,9 +7,9 @@ import { MAX_BINS } from "./bins.ts";
 import { Grower, type GrowthRules, type TreeStyle } from "./grower.ts";
 import { binInputs, type Inputs } from "./inputs.ts";
 import type { Loss } from "./loss.ts";
-import type { BoosterParts } from "./model.ts";
 import type { Derivatives } from "./packing.ts";
 import { findSteps, type SteppedTree, type StepRules, store } from "./steps.ts";
+import type { Series } from "./tree-sum.ts";
 
 export interface BoostingRules extends GrowthRules, StepRules {
   readonly maxLeafNodes: number;
@@ -20,6 +20,18 @@ export interface BoostingRules extends GrowthRules, StepRules {
   readonly learningRate: number;
   readonly sampleFraction: number;
   readonly maxBins: number;
+}
+
+/** The mean loss after each round. */
+export interface LossCurves {
+  readonly trainingLoss: readonly number[];
+  readonly heldOutLoss: readonly number[];
+}
+
+/** What one run of boosting leaves. */
+export interface BoosterParts extends LossCurves {
+  /** One for each output. */
+  readonly series: readonly Series[];
 }
 
 /** A round that still raises the loss after this many halvings takes no step at all. */

@@ -5,7 +5,7 @@ import type { Targets } from "../core/data/labels.ts";
 import { pickFrom } from "../core/data/rows.ts";
 import type { Sample } from "../core/learner.ts";
 import { type Model, scoreAll } from "../core/model.ts";
-import type { LossCurves } from "./model.ts";
+import type { LossCurves } from "./booster.ts";
 import type { AnyOptions } from "./options.ts";
 import { weightedQuantile } from "./quantile.ts";
 import { joined } from "./rows.ts";

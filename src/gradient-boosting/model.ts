@@ -9,21 +9,10 @@ import { NO_INDICES, type Scores } from "../core/voting/answers.ts";
 import { panelOf } from "../core/voting/panel.ts";
 import { Tree } from "../trees/model/tree.ts";
 import type { TreeSet } from "../trees/model/tree-set.ts";
+import type { BoosterParts } from "./booster.ts";
 import type { Link } from "./loss.ts";
 import type { LossName } from "./options.ts";
 import { type Series, TreeSum } from "./tree-sum.ts";
-
-/** The mean loss after each round. */
-export interface LossCurves {
-  readonly trainingLoss: readonly number[];
-  readonly heldOutLoss: readonly number[];
-}
-
-/** What one run of boosting leaves. */
-export interface BoosterParts extends LossCurves {
-  /** One for each output. */
-  readonly series: readonly Series[];
-}
 
 /** It has either `series` or `members`. */
 export interface GradientBoostedParts<T extends Label> extends BoosterParts {

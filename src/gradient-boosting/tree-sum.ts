@@ -2,19 +2,12 @@ import { remember } from "../core/data/dataset.ts";
 import type { FlatTree } from "../trees/model/builder.ts";
 import { type Rankings, withRanks } from "../trees/model/rankings.ts";
 import { Traversal } from "../trees/model/traversal.ts";
-import { BitSlices, SLICE } from "./bit-slices.ts";
+import { type Addend, BitSlices, SLICE } from "./bit-slices.ts";
 
 /** The trees that one booster grew for one output: a tree a round. */
 export interface Series {
   readonly offset: number;
   readonly trees: readonly FlatTree[];
-  readonly rankings: Rankings | undefined;
-}
-
-/** One tree, and the output that it adds to. */
-export interface Addend {
-  readonly flat: FlatTree;
-  readonly output: number;
   readonly rankings: Rankings | undefined;
 }
 
