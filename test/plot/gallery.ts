@@ -24,6 +24,7 @@ export function gallery(text: string): Record<string, plot.Chart> {
     errors: plot.plotErrorCurve({ [text]: moot.errorCurve(forest, { outOfBag: rows }) }),
     rounds: plot.plotLossCurves(
       moot.gradientBoostingClassifier({ nEstimators: 5 }).fit(rows.X, rows.y),
+      { title: text },
     ),
     comparison: plot.plotComparison(
       moot.compareCombiners({ [text]: learner, tree: moot.decisionTreeClassifier() }, X, y, {

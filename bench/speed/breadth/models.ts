@@ -74,7 +74,8 @@ export const fitted: Group = {
         twoClass.withCombiner(moot.sumThreshold({ positive: true, threshold: 0.3 })).predict(X),
       ...each(["treeNodes", "treeRules", "treeDot"], (name) => moot[name](tree)),
       serialize: () => moot.serialize(forest),
-      ...each(["deserialize", "readMetadata"], (name) => moot[name](bytes)),
+      deserialize: () => moot.deserialize(bytes),
+      readMetadata: () => moot.readMetadata(bytes),
     };
   },
 };
