@@ -2,6 +2,7 @@ import { range } from "../arrays.ts";
 import { show, TreemootError } from "../errors.ts";
 import { copyList, isList } from "../options.ts";
 import type { Cell } from "./cells.ts";
+import type { Frame } from "./dataframes.ts";
 import { positionsOf } from "./labels.ts";
 import type { Schema } from "./schema.ts";
 import {
@@ -14,14 +15,6 @@ import {
   read,
   Source,
 } from "./source.ts";
-
-/** Data that is held column by column. */
-export interface Frame {
-  readonly names: readonly string[];
-  readonly rowCount: number;
-  /** Called only for the columns that are read, and once for each. */
-  cellsOf(name: string, position: number): ArrayLike<unknown>;
-}
 
 /** Rows are written in tiles that stay in the cache while each column is visited. */
 const TILE_ROWS = 256;

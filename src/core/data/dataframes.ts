@@ -1,6 +1,13 @@
 // Arrow and Arquero tables, known by their methods, so that neither library is a dependency.
 import { isList } from "../options.ts";
-import type { Frame } from "./column-source.ts";
+
+/** Data that is held column by column. */
+export interface Frame {
+  readonly names: readonly string[];
+  readonly rowCount: number;
+  /** Called only for the columns that are read, and once for each. */
+  cellsOf(name: string, position: number): ArrayLike<unknown>;
+}
 
 /** What is read of a `Table` or a `RecordBatch` from `apache-arrow`. */
 export interface ArrowTable {
