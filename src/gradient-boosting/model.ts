@@ -9,6 +9,7 @@ import { NO_INDICES, type Scores } from "../core/voting/answers.ts";
 import { panelOf } from "../core/voting/panel.ts";
 import { Tree } from "../trees/model/tree.ts";
 import type { TreeSet } from "../trees/model/tree-set.ts";
+import { SLICE } from "./bit-slices.ts";
 import type { BoosterParts } from "./booster.ts";
 import type { Link } from "./loss.ts";
 import type { LossName } from "./options.ts";
@@ -96,7 +97,8 @@ export class GradientBoostedModel<T extends Label = Label> extends Model<T> {
   override get blockSize(): number {
     const treeCount =
       this.rounds * (this.members.length || 1) * (this.members[0] ?? this).series.length;
-    return Math.min(super.blockSize, Math.max(128, Math.floor(BLOCK_LEAVES / treeCount)));
+    const size = Math.min(super.blockSize, Math.max(128, Math.floor(BLOCK_LEAVES / treeCount)));
+    return size - (size % SLICE);
   }
 
   /** @internal */
