@@ -26,6 +26,10 @@ export interface CrossValidation<T extends Label = Label> extends Estimate {
   readonly scores: number[];
   /** Each row's prediction from the first fold that tested it; `null` if none did. */
   readonly predictions: (T | null)[];
+  /** The labels, sorted; none for regression. */
+  readonly classes: readonly T[];
+  /** For a classifier, each row's probabilities from that same fold, in the order of `classes`. */
+  readonly probabilities?: (number[] | null)[];
   /** The mean time of one fit. */
   readonly fitSeconds: number;
 }
@@ -60,6 +64,8 @@ export function* crossValidating<T extends Label>(
 
   const card = new FoldScores(metric, rounds.length);
   const predictions = new Array<T | null>(data.rows.count).fill(null);
+  const { classes } = data.targets;
+  const probabilities = new Array<number[] | null>(data.rows.count).fill(null);
   let fitSeconds = 0;
   yield* fitRounds(learner, data, rounds, (model, round, seconds) => {
     const outcomes = runRound(round.testSet(), model);
@@ -67,8 +73,20 @@ export function* crossValidating<T extends Label>(
     fitSeconds += seconds / rounds.length;
     round.test.forEach((row, at) => {
       predictions[row] ??= outcomes.classes[outcomes.votes[at]] ?? (outcomes.values[at] as T);
+      if (classes.length === 0) return;
+      probabilities[row] ??= Array.from(
+        outcomes.values.subarray(at * classes.length, (at + 1) * classes.length),
+      );
     });
   });
   const estimate = intervalOf(card.measured(), metric, confidence);
-  return { metric: metric.name, ...estimate, scores: card.scores, predictions, fitSeconds };
+  return {
+    metric: metric.name,
+    ...estimate,
+    scores: card.scores,
+    predictions,
+    classes,
+    ...(classes.length > 0 && { probabilities }),
+    fitSeconds,
+  };
 }

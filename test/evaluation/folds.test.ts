@@ -94,3 +94,15 @@ test("leave-one-out regression names a metric that one row defines", () => {
   const leaveOneOut = () => tm.crossValidate(tm.ridgeRegression(), [[0], [1], [2]], [0, 1, 2]);
   expect(leaveOneOut).toThrow(/r2 needs at least 2 rows .* meanSquaredError does not/);
 });
+
+test("out-of-fold probabilities are those of each fold's own model", () => {
+  const X = Array.from({ length: 12 }, (_, row) => [row, row % 5]);
+  const y = X.map((_, row) => (row === 0 ? "a" : row % 3 ? "b" : "c"));
+  const folds = [{ train: [3, 4, 5, 6, 7, 8, 9], test: [0, 1, 2] }];
+  const learner = tm.naiveBayesClassifier();
+  const { classes, probabilities } = tm.crossValidate(learner, X, y, { folds });
+  const [expected] = learner.fit(X.slice(3, 10), y.slice(3, 10)).predictProba([X[1]]);
+  expect(classes).toEqual(["a", "b", "c"]);
+  expect(probabilities![1]).toEqual([0, ...expected].map((share) => expect.closeTo(share, 9)));
+  expect(probabilities![3]).toBeNull();
+});

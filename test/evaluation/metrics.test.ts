@@ -5,11 +5,14 @@ import peer from "./fixtures/scikit-learn.json";
 
 const weighted = { sampleWeight: peer.w };
 
+const ofLabels = ["accuracy", "balancedAccuracy", "precision", "recall", "f1Score"];
+const ofQuantities = ["meanAbsoluteError", "meanSquaredError", "rootMeanSquaredError", "r2Score"];
+
 test.each(peer.cases)("weighted metrics match scikit-learn's (%#)", (known) => {
-  for (const name of ["accuracy", "balancedAccuracy", "f1Score", "meanSquaredError", "r2Score"]) {
+  for (const name of [...ofLabels, ...ofQuantities]) {
     expect(tm[name](known.y, known.guess, weighted), name).toBeCloseTo(known[name], 12);
   }
-  for (const name of ["logLoss", "brierScore", "rocAuc"]) {
+  for (const name of ["logLoss", "brierScore", "rocAuc", "averagePrecision"]) {
     expect(tm[name](known.y, known.p, weighted), name).toBeCloseTo(known[name], 12);
   }
   expect(tm.confusionMatrix(known.y, known.guess, weighted).counts).toEqual(known.counts);

@@ -33,14 +33,23 @@ const SCORERS = {
   logLoss: (model, X, y, options) => -tm.logLoss(y, model.predictProba(X), options),
   brier: (model, X, y, options) => -tm.brierScore(y, model.predictProba(X), options),
   rocAuc: (model, X, y, options) => tm.rocAuc(y, model.predictProba(X), options),
+  precision: (model, X, y, options) => tm.precision(y, model.predict(X), options),
+  averagePrecision: (model, X, y, options) =>
+    tm.averagePrecision(y, model.predictProba(X), options),
+};
+const REGRESSION_SCORERS = {
+  meanAbsoluteError: (model, X, y, options) => -tm.meanAbsoluteError(y, model.predict(X), options),
+  rootMeanSquaredError: (model, X, y, options) =>
+    -tm.rootMeanSquaredError(y, model.predict(X), options),
   r2: (model, X, y, options) => tm.r2Score(y, model.predict(X), options),
 };
 
 function expectBruteForce(model, { X, labels, quantities, sampleWeight }, metric) {
-  const y = metric === "r2" ? quantities : labels;
+  const y = metric in REGRESSION_SCORERS ? quantities : labels;
   const used = Int32Array.from(X.keys()).filter((row) => sampleWeight[row] > 0);
   const donors = shuffleItems(used.slice(), new Random(deriveSeed(0, 0.5)));
-  const score = (rows) => SCORERS[metric](model, rows, y, { sampleWeight });
+  const score = (rows) =>
+    (SCORERS[metric] ?? REGRESSION_SCORERS[metric])(model, rows, y, { sampleWeight });
   const options = { metric, sampleWeight, repeats: 1 };
   for (const { column, importance } of tm.permutationImportance(model, X, y, options).importances) {
     const shuffled = X.map((cells) => [...cells]);
@@ -59,12 +68,12 @@ test.each([
   ["AdaBoost's average", boosted.withCombiner("average")],
 ])("the weighted importances of %s equal shuffling by hand, under every metric", (_, model) => {
   for (const metric of Object.keys(SCORERS)) {
-    if (metric !== "r2") expectBruteForce(model, fresh, metric);
+    expectBruteForce(model, fresh, metric);
   }
 });
 
 test("so do a regressor's, and those of more rows than one block holds", () => {
-  expectBruteForce(regressor, fresh, "r2");
+  for (const metric in REGRESSION_SCORERS) expectBruteForce(regressor, fresh, metric);
   expectBruteForce(regressor.withCombiner("median"), fresh, "r2");
   expectBruteForce(forest({ nEstimators: 600, maxDepth: 3 }), messy(3, 500), "brier");
 });

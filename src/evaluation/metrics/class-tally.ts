@@ -66,15 +66,18 @@ export class ClassTally {
     return total / count;
   }
 
-  /** The F1 of class `positive`, or for −1 the mean over the classes that occur or are predicted. */
-  f1(positive: number): number {
-    const { actual, predicted, hits } = this;
-    if (positive >= 0) return (2 * hits[positive]) / (actual[positive] + predicted[positive]) || 0;
+  f1(label: number): number {
+    return (2 * this.hits[label]) / (this.actual[label] + this.predicted[label]) || 0;
+  }
+
+  /** The `score` of class `positive`, or for −1 its mean over the classes that occur or are predicted. */
+  of(score: "precision" | "recall" | "f1", positive: number): number {
+    if (positive >= 0) return this[score](positive);
     let total = 0;
     let count = 0;
-    for (let label = 0; label < hits.length; label++) {
-      total += this.f1(label);
-      count += +(actual[label] + predicted[label] > 0);
+    for (let label = 0; label < this.hits.length; label++) {
+      total += this[score](label);
+      count += +(this.actual[label] + this.predicted[label] > 0);
     }
     return total / count;
   }

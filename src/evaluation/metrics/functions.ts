@@ -53,6 +53,26 @@ export function f1Score<T extends Label>(
   return measure("f1", labelOutcomes(truth, predictions, checked), checked.positive);
 }
 
+/** TP ÷ (TP + FP), or 0 if the class is never predicted. `positive` is as for {@link f1Score}. */
+export function precision<T extends Label>(
+  truth: ArrayLike<T>,
+  predictions: ArrayLike<T>,
+  options: PositiveOptions = {},
+): number {
+  const checked = checkOptions("precision", options, positiveRules());
+  return measure("precision", labelOutcomes(truth, predictions, checked), checked.positive);
+}
+
+/** TP ÷ (TP + FN), or 0 if the class never occurs. `positive` is as for {@link f1Score}. */
+export function recall<T extends Label>(
+  truth: ArrayLike<T>,
+  predictions: ArrayLike<T>,
+  options: PositiveOptions = {},
+): number {
+  const checked = checkOptions("recall", options, positiveRules());
+  return measure("recall", labelOutcomes(truth, predictions, checked), checked.positive);
+}
+
 export interface ConfusionMatrix<T extends Label = Label> {
   /** The labels that are true or predicted, sorted. */
   readonly classes: readonly T[];
@@ -113,6 +133,30 @@ export function rocAuc<T extends Label>(
   return measure("rocAuc", scoreOutcomes(truth, scores, checked, "scores"), checked.positive);
 }
 
+/** The area under the steps of precision against recall. `positive` is as for {@link rocAuc}. */
+export function averagePrecision<T extends Label>(
+  truth: ArrayLike<T>,
+  scores: Probabilities,
+  options: ProbabilityOptions<T> = {},
+): number {
+  const checked = checkOptions("averagePrecision", options, probabilityRules());
+  return measure(
+    "averagePrecision",
+    scoreOutcomes(truth, scores, checked, "scores"),
+    checked.positive,
+  );
+}
+
+/** The mean of |prediction − truth|. */
+export function meanAbsoluteError(
+  truth: ArrayLike<number>,
+  predictions: ArrayLike<number>,
+  options: WeightOptions = {},
+): number {
+  const checked = checkOptions("meanAbsoluteError", options, weightRules());
+  return measure("meanAbsoluteError", quantityOutcomes(truth, predictions, checked));
+}
+
 /** The mean of (prediction − truth)². */
 export function meanSquaredError(
   truth: ArrayLike<number>,
@@ -121,6 +165,16 @@ export function meanSquaredError(
 ): number {
   const checked = checkOptions("meanSquaredError", options, weightRules());
   return measure("meanSquaredError", quantityOutcomes(truth, predictions, checked));
+}
+
+/** The square root of the mean squared error, in the target's own units. */
+export function rootMeanSquaredError(
+  truth: ArrayLike<number>,
+  predictions: ArrayLike<number>,
+  options: WeightOptions = {},
+): number {
+  const checked = checkOptions("rootMeanSquaredError", options, weightRules());
+  return measure("rootMeanSquaredError", quantityOutcomes(truth, predictions, checked));
 }
 
 /** 1 − mean squared error ÷ variance of the truth. For a constant truth: 1 if perfect, else 0. */

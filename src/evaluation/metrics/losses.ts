@@ -28,3 +28,11 @@ export function meanBrier({ truth, weights, values, width }: Outcomes): number {
   // Two classes miss by the same amount, and Brier's score is by custom that of one.
   return total / sum(weights) / (width === 2 ? 2 : 1);
 }
+
+export function meanAbsolute({ truth, weights, values }: Outcomes): number {
+  let total = 0;
+  for (let row = 0; row < truth.length; row++) {
+    if (weights[row] > 0) total += weights[row] * Math.abs(values[row] - truth[row]);
+  }
+  return total / sum(weights);
+}

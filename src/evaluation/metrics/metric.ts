@@ -4,7 +4,7 @@ import type { Label, Task } from "../../core/data/labels.ts";
 import { oneOf, type Rules } from "../../core/options.ts";
 import { explainedShare, meanSquare } from "../../core/squares.ts";
 import { ClassTally } from "./class-tally.ts";
-import { meanBrier, meanLogLoss } from "./losses.ts";
+import { meanAbsolute, meanBrier, meanLogLoss } from "./losses.ts";
 import {
   labelRule,
   type Outcomes,
@@ -13,23 +13,28 @@ import {
   type WeightOptions,
   weightRules,
 } from "./outcomes.ts";
-import { rocArea } from "./ranking.ts";
+import { areaUnderPrecision, areaUnderRoc, meanArea } from "./ranking.ts";
 
-/** A metric that an evaluation can be asked for. The last two are for regression. */
+/** A metric that an evaluation can be asked for. The last four are for regression. */
 export type MetricName =
   | "accuracy"
   | "balancedAccuracy"
+  | "precision"
+  | "recall"
   | "f1"
   | "logLoss"
   | "brier"
   | "rocAuc"
+  | "averagePrecision"
+  | "meanAbsoluteError"
   | "meanSquaredError"
+  | "rootMeanSquaredError"
   | "r2";
 
 export interface MetricOptions extends WeightOptions {
   /** Default `"accuracy"`, or for regression `"r2"`. */
   readonly metric?: MetricName;
-  /** The class that `"f1"` and `"rocAuc"` are about. By default the later of two, or the mean of more. */
+  /** The class that precision, recall, F1 and the two areas are about. By default the later of two, or the mean of more. */
   readonly positive?: Label;
 }
 
@@ -52,11 +57,28 @@ function tallied(ofTally: NonNullable<Definition["ofTally"]>): Definition {
 const METRICS: Record<MetricName, Definition> = {
   accuracy: /* @__PURE__ */ tallied((tally) => tally.accuracy()),
   balancedAccuracy: /* @__PURE__ */ tallied((tally) => tally.balancedAccuracy()),
-  f1: /* @__PURE__ */ tallied((tally, positive) => tally.f1(positive)),
+  precision: /* @__PURE__ */ tallied((tally, positive) => tally.of("precision", positive)),
+  recall: /* @__PURE__ */ tallied((tally, positive) => tally.of("recall", positive)),
+  f1: /* @__PURE__ */ tallied((tally, positive) => tally.of("f1", positive)),
   logLoss: { task: "classification", bounds: [Infinity, 0], measure: meanLogLoss },
   brier: { task: "classification", bounds: [2, 0], measure: meanBrier },
-  rocAuc: { task: "classification", bounds: [0, 1], measure: rocArea },
+  rocAuc: {
+    task: "classification",
+    bounds: [0, 1],
+    measure: (outcomes, positive) => meanArea(areaUnderRoc, outcomes, positive),
+  },
+  averagePrecision: {
+    task: "classification",
+    bounds: [0, 1],
+    measure: (outcomes, positive) => meanArea(areaUnderPrecision, outcomes, positive),
+  },
+  meanAbsoluteError: { task: "regression", bounds: [Infinity, 0], measure: meanAbsolute },
   meanSquaredError: { task: "regression", bounds: [Infinity, 0], measure: meanSquare },
+  rootMeanSquaredError: {
+    task: "regression",
+    bounds: [Infinity, 0],
+    measure: (outcomes) => Math.sqrt(meanSquare(outcomes)),
+  },
   r2: {
     task: "regression",
     bounds: [-Infinity, 1],
@@ -109,8 +131,11 @@ export function resolveMetric(options: MetricOptions, truth: Truth): Metric {
 
 /** The error for a metric that came out as NaN. */
 export function undefinedMetric(name: MetricName): TreemootError {
-  const needs = name === "rocAuc" ? "rows of the class and rows of another" : "at least 2 rows";
-  const instead = name === "rocAuc" ? "brier" : "meanSquaredError";
+  const others = name === "rocAuc" ? " and rows of another" : "";
+  const [needs, instead] =
+    name === "r2"
+      ? ["at least 2 rows", "meanSquaredError"]
+      : [`rows of the class${others}`, "brier"];
   return new TreemootError(
     `The metric ${name} needs ${needs} among those that it scores; ${instead} does not.`,
   );

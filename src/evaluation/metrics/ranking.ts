@@ -57,11 +57,28 @@ export function areaUnderRoc({ positives, negatives }: Levels): number {
   return area / positivesSeen / negativesSeen;
 }
 
-/** The area for class `positive`, or for −1 the mean of each class that occurs against the rest. */
-export function rocArea(outcomes: Outcomes, positive: number): number {
-  if (positive >= 0) return areaUnderRoc(levelsOf(outcomes, positive));
+/** The mean, over the positive rows, of the precision among the rows that score as high. NaN without any. */
+export function areaUnderPrecision({ positives, negatives }: Levels): number {
+  let area = 0;
+  let hits = 0;
+  let called = 0;
+  for (let level = positives.length - 1; level >= 0; level--) {
+    hits += positives[level];
+    called += positives[level] + negatives[level];
+    area += (positives[level] * hits) / called;
+  }
+  return area / hits;
+}
+
+/** The `area` for class `positive`, or for −1 the mean of each class that occurs against the rest. */
+export function meanArea(
+  area: (levels: Levels) => number,
+  outcomes: Outcomes,
+  positive: number,
+): number {
+  if (positive >= 0) return area(levelsOf(outcomes, positive));
   const areas = outcomes.classes
-    .map((_, label) => areaUnderRoc(levelsOf(outcomes, label)))
-    .filter((area) => area >= 0);
-  return areas.reduce((total, area) => total + area, 0) / areas.length;
+    .map((_, label) => area(levelsOf(outcomes, label)))
+    .filter((own) => own >= 0);
+  return areas.reduce((total, own) => total + own, 0) / areas.length;
 }

@@ -162,7 +162,8 @@ export function chooseThresholds(
 function goalOf({ metric, costs }: ThresholdGoal, outcomes: Outcomes, positive: number): Goal {
   if (costs === undefined) {
     return {
-      merit: (tally) => (metric === "f1" ? tally.f1(positive) : tally[metric ?? "accuracy"]()),
+      merit: (tally) =>
+        metric === "f1" ? tally.of("f1", positive) : tally[metric ?? "accuracy"](),
     };
   }
   if (metric) throw new TreemootError("tuneThresholds takes metric or costs, but not both.");

@@ -18,12 +18,20 @@ export function runningMetricsFrom(
   metric: Metric,
 ): (() => RunningMetric) | undefined {
   if (metric.ofTally) return tallyMetrics(baseline, metric.ofTally);
-  if (metric.name === "rocAuc") return undefined;
-  if (metric.name !== "r2") return lossMetrics(baseline, metric, 1);
+  const { name } = metric;
+  if (name === "rocAuc" || name === "averagePrecision") return undefined;
+  if (name !== "r2" && name !== "rootMeanSquaredError")
+    return lossMetrics(baseline, metric, (rise) => rise);
+  const squares = resolveMetric({ metric: "meanSquaredError" }, baseline);
+  if (name === "rootMeanSquaredError") {
+    const before = squares.measure(baseline);
+    const toDrop = (rise: number): number =>
+      Math.sqrt(Math.max(before + rise, 0)) - Math.sqrt(before);
+    return lossMetrics(baseline, squares, toDrop);
+  }
   // R² is 1 − mean squared error ÷ a variance that no shuffle changes.
   const variance = varianceOf(baseline);
-  const squares = resolveMetric({ metric: "meanSquaredError" }, baseline);
-  return variance > 0 ? lossMetrics(baseline, squares, variance) : undefined;
+  return variance > 0 ? lossMetrics(baseline, squares, (rise) => rise / variance) : undefined;
 }
 
 function tallyMetrics(
@@ -47,8 +55,12 @@ function tallyMetrics(
   };
 }
 
-/** For a `loss` that is a mean over the rows, counted in `unit`s. */
-function lossMetrics(baseline: Outcomes, loss: Metric, unit: number): () => RunningMetric {
+/** For a metric that follows from the rise in a `loss` that is a mean over the rows. */
+function lossMetrics(
+  baseline: Outcomes,
+  loss: Metric,
+  toDrop: (rise: number) => number,
+): () => RunningMetric {
   const totalWeight = sum(baseline.weights);
   return () => {
     let rise = 0;
@@ -59,7 +71,7 @@ function lossMetrics(baseline: Outcomes, loss: Metric, unit: number): () => Runn
         const share = sum(after.weights) / totalWeight;
         if (share > 0) rise += share * (loss.measure(after) - loss.measure(before));
       },
-      drop: () => rise / unit,
+      drop: () => toDrop(rise),
     };
   };
 }
