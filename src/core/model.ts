@@ -86,6 +86,9 @@ export abstract class Model<T extends Label = Label> implements ModelLike<T> {
   /** @internal */
   declare readonly stages?: Stages<T>;
 
+  /** The one model that it wraps, if it adds only calibration or intervals to that. */
+  declare readonly baseModel?: Model<T>;
+
   /** @internal */
   constructor({ classes, schema }: ModelParts<T>) {
     this.task = classes.length > 0 ? "classification" : "regression";

@@ -60,6 +60,7 @@ function forEachVoter(
   weight: number,
   visit: (terms: readonly Term[], weight: number) => void,
 ): void {
+  if (model.baseModel) return forEachVoter(model.baseModel, weight, visit);
   if (isVote(model)) {
     const { members, weights } = model.panel;
     const shares = normalizeRows(weights.slice(), members.length);
