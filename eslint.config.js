@@ -23,6 +23,7 @@ const mayImport = {
   ensembles: ["core", "trees", "base-learners"],
   "gradient-boosting": ["core", "trees"],
   evaluation: models,
+  calibration: [...models, "evaluation"],
   explain: [...models, "evaluation"],
   persistence: models,
   parallel: [...models, "persistence"],

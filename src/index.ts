@@ -4,6 +4,7 @@ export * from "./ensembles/index.ts";
 export * from "./gradient-boosting/index.ts";
 export * from "./base-learners/index.ts";
 export * from "./evaluation/index.ts";
+export * from "./calibration/index.ts";
 export * from "./explain/index.ts";
 export * from "./disagreement/index.ts";
 export * from "./persistence/index.ts";

@@ -66,6 +66,7 @@ export function findTrainingRows(
 
 /** The models that read the rows themselves. */
 function readersOf(model: Model): Model[] {
+  if (model.baseModel) return readersOf(model.baseModel);
   const members = "members" in model ? (model.members as Model[]) : [];
   return members.length > 0 ? members.flatMap(readersOf) : [model];
 }

@@ -1,4 +1,5 @@
 import * as baseLearners from "../base-learners/index.ts";
+import * as calibration from "../calibration/index.ts";
 import type { Fit } from "../core/batch.ts";
 import { remember } from "../core/data/dataset.ts";
 import type { CategoricalColumns } from "../core/data/infer-schema.ts";
@@ -19,7 +20,7 @@ export interface Blueprint {
 
 /** The learners that a worker can build. Any other trains on the calling thread. */
 function factories(): Record<string, unknown> {
-  return { ...trees, ...ensembles, ...gradientBoosting, ...baseLearners };
+  return { ...trees, ...ensembles, ...gradientBoosting, ...baseLearners, ...calibration };
 }
 
 const isLearner = (value: unknown): value is Learner => value instanceof Learner;

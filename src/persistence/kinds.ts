@@ -1,3 +1,5 @@
+import type { CalibratedModel } from "../calibration/calibrated-model.ts";
+import type { ConformalModel } from "../calibration/conformal-model.ts";
 import type { Label } from "../core/data/labels.ts";
 import type { Model } from "../core/model.ts";
 import type { BaggedModel } from "../ensembles/bagged-model.ts";
@@ -6,6 +8,12 @@ import type { Committee } from "../ensembles/committee.ts";
 import type { Stack } from "../ensembles/stacking/stacked-model.ts";
 import type { GradientBoostedModel } from "../gradient-boosting/model.ts";
 import type { Tree } from "../trees/model/tree.ts";
+import {
+  readCalibrated,
+  readConformal,
+  writeCalibrated,
+  writeConformal,
+} from "./calibration-codecs.ts";
 import type { Codec } from "./codec.ts";
 import { readCommittee, writeCommittee } from "./committee-codec.ts";
 import { readCustom, writeCustom } from "./custom-codec.ts";
@@ -34,6 +42,8 @@ export interface ModelKinds<T extends Label = Label> {
   ridgeRegression: Model<T>;
   custom: Model<T>;
   gradientBoosting: GradientBoostedModel<T>;
+  calibrated: CalibratedModel<T>;
+  conformal: ConformalModel;
 }
 
 /** Every kind of model. Its position is its code in files, so new kinds go at the end. */
@@ -50,5 +60,7 @@ export function modelKinds(): readonly (Codec & { readonly name: keyof ModelKind
     { name: "ridgeRegression", ...linearCodec() },
     { name: "custom", write: writeCustom, read: readCustom },
     { name: "gradientBoosting", write: writeGradientBoosting, read: readGradientBoosting },
+    { name: "calibrated", write: writeCalibrated, read: readCalibrated },
+    { name: "conformal", write: writeConformal, read: readConformal },
   ];
 }

@@ -45,6 +45,17 @@ const { logisticRegression, naiveBayesClassifier, ridgeRegression } = treemoot;
 export const learners = {
   classification: {
     ...ensemblesFor("Classifier", [logisticRegression(), treemoot.kNeighborsClassifier()]),
+    "calibrated forest": (options?) =>
+      treemoot.calibratedClassifier({
+        estimator: treemoot.randomForestClassifier({ nEstimators: 9 }),
+        ...options,
+      }),
+    "isotonic naive Bayes": (options?) =>
+      treemoot.calibratedClassifier({
+        estimator: naiveBayesClassifier(),
+        method: "isotonic",
+        ...options,
+      }),
     "logistic regression": logisticRegression,
     "naive Bayes": naiveBayesClassifier,
     "coin-flip forest": (options?) =>
@@ -56,6 +67,11 @@ export const learners = {
   },
   regression: {
     ...ensemblesFor("Regressor", [ridgeRegression(), treemoot.kNeighborsRegressor()]),
+    "conformal forest": (options?) =>
+      treemoot.conformalRegressor({
+        estimator: treemoot.randomForestRegressor({ nEstimators: 5 }),
+        ...options,
+      }),
     "ridge regression": ridgeRegression,
   },
 };

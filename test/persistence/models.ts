@@ -60,6 +60,12 @@ export const learners: Record<string, moot.Learner> = {
   "naive-bayes": moot.naiveBayesClassifier(),
   logistic: moot.logisticRegression(),
   ridge: moot.ridgeRegression(),
+  calibrated: moot.calibratedClassifier({ estimator: moot.randomForestClassifier(few) }),
+  isotonic: moot.calibratedClassifier({
+    estimator: moot.naiveBayesClassifier(),
+    method: "isotonic",
+  }),
+  conformal: moot.conformalRegressor({ estimator: moot.decisionTreeRegressor(shallow) }),
 };
 
 export function fitOn(

@@ -7,7 +7,7 @@ export interface Objective {
   /** Returns the value at `point`, and writes the gradient there to `gradient`. */
   evaluate(point: Float64Array, gradient: Float64Array, progress: number): Training<number>;
   /** May update the preconditioner at `point`. True if it is now better than past steps can make it. */
-  prepare(point: Float64Array, progress: number): Training<boolean>;
+  prepare?(point: Float64Array, progress: number): Training<boolean>;
   /** Multiplies `vector` in place by an estimate of the inverse Hessian. */
   precondition(vector: Float64Array): void;
 }
@@ -60,7 +60,7 @@ export function* minimize(
     }
     // The number of steps is not known beforehand, but is usually a few tens.
     const progress = iteration / (iteration + 10);
-    if (yield* objective.prepare(here.point, progress)) secants.length = 0;
+    if (objective.prepare && (yield* objective.prepare(here.point, progress))) secants.length = 0;
     const direction = chooseStep(objective, here.gradient, secants);
     const promised = -dot(here.gradient, direction) / 2;
     if (!(promised > tol * here.value + floor)) break;

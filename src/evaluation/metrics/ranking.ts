@@ -27,7 +27,10 @@ function rankValues(values: Float64Array): { distinct: Float64Array; ranks: Int3
   return { distinct: sorted.subarray(0, count), ranks };
 }
 
-export function levelsOf({ truth, weights, values, width }: Outcomes, label: number): Levels {
+export function levelsOf(
+  { truth, weights, values, width }: Omit<Outcomes, "classes" | "votes">,
+  label: number,
+): Levels {
   const rows = positiveIndices(weights);
   const column = new Float64Array(rows.length);
   if (label < width) {
