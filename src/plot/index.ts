@@ -23,3 +23,11 @@ export {
 } from "./curves.ts";
 export { type DepthPoint, plotAccuracyByDepth } from "./depth.ts";
 export { type ImportancePlotOptions, plotImportances } from "./importances.ts";
+export { plotDependence } from "./dependence.ts";
+export { plotReliability } from "./reliability.ts";
+export {
+  plotShapSummary,
+  plotWaterfall,
+  type ShapPlotOptions,
+  type WaterfallOptions,
+} from "./shapley.ts";

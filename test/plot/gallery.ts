@@ -51,6 +51,15 @@ export function gallery(text: string): Record<string, plot.Chart> {
       }),
     ),
     importances: plot.plotImportances(moot.permutationImportance(forest, X, y)),
+    waterfall: plot.plotWaterfall(moot.shapValues(forest, X)),
+    summary: plot.plotShapSummary(moot.shapValues(forest, X)),
+    dependence: plot.plotDependence(
+      moot.partialDependence(forest, X, { columns: [0], curves: true }),
+    ),
+    interaction: plot.plotDependence(
+      moot.partialDependence(forest, X, { columns: [0, 1], gridSize: 4 }),
+    ),
+    reliability: plot.plotReliability({ [text]: moot.reliabilityCurve(y, probabilities) }),
     confusion: plot.plotConfusion(moot.confusionMatrix(y, forest.predict(X))),
   };
 }
