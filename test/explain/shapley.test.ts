@@ -237,18 +237,28 @@ describe("gradient boosting", () => {
     const { terms, sum } = model.treeSet();
     const found = tm.shapValues(model, asked);
     const [trees, weights] = [terms.map(({ tree }) => tree), terms.map(({ weight }) => weight)];
-    expectSubsets({ ...found, base: found.base - sum!.offset[0] }, trees, weights, (leaf) => leaf.prediction);
+    expectSubsets(
+      { ...found, base: found.base - sum!.offset[0] },
+      trees,
+      weights,
+      (leaf) => leaf.prediction,
+    );
   });
 
   test("they add up under each link, with a category of many levels", () => {
-    const rows = [...X, ...X].map((row, at) => ({ ...row, code: `k${Math.round(12 * quantities[at % 150])}` }));
+    const rows = [...X, ...X].map((row, at) => ({
+      ...row,
+      code: `k${Math.round(12 * quantities[at % 150])}`,
+    }));
     const twice = (values) => [...values, ...values];
     const binary = tm.gradientBoostingClassifier(few).fit(rows, twice(pairs));
     expect(binary.treeSet().terms[0].rankings).toBeDefined();
     const logOdds = binary.predictProba(rows).map(([no, yes]) => Math.log(no / yes));
     expectSums(tm.shapValues(binary, rows, { label: "no" }), logOdds);
 
-    const counts = tm.gradientBoostingRegressor({ ...few, loss: "poisson" }).fit(rows, twice(quantities).map(Math.exp));
+    const counts = tm
+      .gradientBoostingRegressor({ ...few, loss: "poisson" })
+      .fit(rows, twice(quantities).map(Math.exp));
     expect(tm.shapValues(counts, rows).scale).toBe("log");
     expectSums(tm.shapValues(counts, rows), counts.predict(rows).map(Math.log));
 
