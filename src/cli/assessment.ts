@@ -1,17 +1,20 @@
 // Scores a model on rows that it never trained on.
-import { cutFolds } from "../core/cut-folds.ts";
-import { checkWeights } from "../core/data/dataset.ts";
-import { TreemootError } from "../core/errors.ts";
+import { checkWeights, Dataset } from "../core/data/dataset.ts";
 import { type Matrix, toSource } from "../core/data/features.ts";
-import { encodeTargets, type Label } from "../core/data/labels.ts";
-import type { Learner } from "../core/learner.ts";
+import type { Label } from "../core/data/labels.ts";
+import { TreemootError } from "../core/errors.ts";
 import type { Model } from "../core/model.ts";
-import { BaggedModel } from "../ensembles/bagged-model.ts";
-import { outOfBag } from "../evaluation/index.ts";
+import { hasBags } from "../evaluation/abilities.ts";
+import { joinOutcomes, type Outcomes } from "../evaluation/metrics/outcomes.ts";
+import { fitRounds, type FoldRound, foldRounds } from "../evaluation/rounds.ts";
+import { heldOutSet, scoreOn, toTestSet } from "../evaluation/test-set.ts";
 import type { Table } from "../io/index.ts";
-import { fitModel } from "./fit.ts";
+import { runAsync } from "../parallel/run-async.ts";
+import { snapshot } from "../parallel/snapshot.ts";
 import { DEFAULT_FOLDS, type RunFlags } from "./flags.ts";
 import { inFlagTerms } from "./messages.ts";
+import type { Procedure } from "./procedure.ts";
+import { withProgress } from "./progress.ts";
 import type { Terminal } from "./terminal.ts";
 
 export interface LabelledMatrix {
@@ -20,16 +23,19 @@ export interface LabelledMatrix {
   readonly sampleWeight?: number[];
 }
 
-/** A model, and rows that it has not seen: `null` is a row that every bag held. */
+/** A model, and rows that it has not seen. */
 export interface ScoredPart {
   readonly model: Model;
   readonly examples: LabelledMatrix;
-  readonly predictions: readonly (Label | null)[];
 }
 
 export interface Assessment {
   readonly method: "test file" | "out of bag" | "cross-validation" | "held out";
   readonly parts: readonly ScoredPart[];
+  /** The parts' predictions, pooled. A row that every bag held has weight 0. */
+  readonly outcomes: Outcomes;
+  /** The same before calibration, where there is any. */
+  readonly uncalibrated?: Outcomes;
 }
 
 interface AssessmentFlags extends RunFlags {
@@ -38,6 +44,8 @@ interface AssessmentFlags extends RunFlags {
 
 /** One fifth of more rows than this is test enough, and saves four fits. */
 const MOST_CROSS_VALIDATED_ROWS = 20_000;
+/** A search takes as long as dozens of fits, so fewer rows are worth five more. */
+const MOST_NESTED_ROWS = 2000;
 /** With less, the bags are so few that a row's score comes from a member or two. */
 const LEAST_COVERAGE = 0.9;
 
@@ -52,31 +60,48 @@ export function pickExamples(
   };
 }
 
-function scoredPart(model: Model, examples: LabelledMatrix): ScoredPart {
-  return { model, examples, predictions: model.predict(examples.X) };
+function onHeldOut(method: Assessment["method"], parts: readonly ScoredPart[]): Assessment {
+  const pooled = (asked: (model: Model) => Model): Outcomes =>
+    joinOutcomes(
+      parts.map(({ model, examples }) =>
+        scoreOn(heldOutSet(model.classes, examples), asked(model)),
+      ),
+    );
+  const isCalibrated = parts[0].model.describe?.().calibration !== undefined;
+  const uncalibrated = isCalibrated ? pooled((model) => model.baseModel as Model) : undefined;
+  return { method, parts, outcomes: pooled((model) => model), uncalibrated };
 }
 
-/** `model` is `learner` fitted to all of `table`. Where no honest score can be had, it says why. */
+function outOfBag(model: Model, table: Table): Assessment | undefined {
+  const testSet = toTestSet("train", model, table, "outOfBag");
+  const covered = table.y.filter((_, row) => testSet.view?.covers(row)).length;
+  if (covered < LEAST_COVERAGE * table.y.length) return undefined;
+  return {
+    method: "out of bag",
+    parts: [{ model, examples: table }],
+    outcomes: scoreOn(testSet, model),
+  };
+}
+
+/** `model` is what `procedure` made of all of `table`. Where no honest score can be had, it says why. */
 export async function assess(
   terminal: Terminal,
   {
-    learner,
+    procedure,
     model,
     table,
     test,
-  }: { learner: Learner; model: Model; table: Table; test?: LabelledMatrix },
+  }: { procedure: Procedure; model: Model; table: Table; test?: LabelledMatrix },
   flags: AssessmentFlags,
 ): Promise<Assessment | null> {
-  if (test) return { method: "test file", parts: [scoredPart(model, test)] };
-  if (model instanceof BaggedModel && flags.folds === undefined) {
-    const { predictions, coverage } = outOfBag(model, table.X, table.y, {
-      sampleWeight: table.sampleWeight,
-    });
-    if (coverage >= LEAST_COVERAGE)
-      return { method: "out of bag", parts: [{ model, examples: table, predictions }] };
-  }
+  if (test) return onHeldOut("test file", [{ model, examples: test }]);
+  // A search has seen every row, in or out of a bag.
+  const mayUseBags = procedure.learner && hasBags(model) && flags.folds === undefined;
   try {
-    return await crossValidate(terminal, learner, table, flags);
+    return (
+      (mayUseBags && outOfBag(model, table)) ||
+      (await crossValidate(terminal, procedure, table, flags))
+    );
   } catch (error) {
     // The whole of the data could be fitted, so the model is still worth saving.
     if (!(error instanceof TreemootError)) throw error;
@@ -87,12 +112,12 @@ export async function assess(
   }
 }
 
-/** The library's `crossValidate` neither uses threads nor keeps the models that importance needs. */
+/** The library's `crossValidate` does not keep the models, which importance needs. */
 async function crossValidate(
   terminal: Terminal,
-  learner: Learner,
+  { learner, run }: Procedure,
   table: Table,
-  flags: AssessmentFlags,
+  { folds, seed = 0, workers }: AssessmentFlags,
 ): Promise<Assessment | null> {
   const { X, y, task, sampleWeight } = table;
   const weights = checkWeights("The weights", sampleWeight, X.rows);
@@ -100,26 +125,25 @@ async function crossValidate(
     terminal.tell("note: One row is too few for a score.");
     return null;
   }
-  const all = cutFolds(flags.folds ?? DEFAULT_FOLDS, encodeTargets(y, task, X.rows), {
-    weights,
-    seed: flags.seed ?? 0,
-  });
-  const folds =
-    flags.folds === undefined && X.rows > MOST_CROSS_VALIDATED_ROWS ? all.slice(0, 1) : all;
+  const data = Dataset.from(X, y, task);
+  const all = foldRounds(folds ?? DEFAULT_FOLDS, data, { weights, seed });
+  const isLarge = X.rows > (learner ? MOST_CROSS_VALIDATED_ROWS : MOST_NESTED_ROWS);
+  const rounds = folds === undefined && isLarge ? all.slice(0, 1) : all;
   const parts: ScoredPart[] = [];
-  for (const { train, test } of folds) {
-    const label = `Scoring ${parts.length + 1}/${folds.length}`;
-    // Weights of 0, not a copy of the rows, so that the fold knows every class that options name.
-    const foldWeights = new Float64Array(X.rows);
-    for (const row of train) foldWeights[row] = weights[row];
-    const { model } = await fitModel(
-      terminal,
-      learner,
-      { X, y, sampleWeight: foldWeights },
-      flags,
-      label,
+  const keep = (model: Model, { test }: FoldRound): void =>
+    void parts.push({ model, examples: pickExamples(table, test) });
+  if (learner) {
+    await withProgress(terminal, "Scoring", (onProgress) =>
+      runAsync(
+        (pool) => fitRounds(learner, snapshot(data, [learner], pool !== undefined), rounds, keep),
+        { workers, onProgress },
+      ),
     );
-    parts.push(scoredPart(model, pickExamples(table, test)));
+  } else {
+    for (const round of rounds) {
+      const stage = ` to score, ${parts.length + 1}/${rounds.length}`;
+      keep((await run(round.sample().weights, stage)).model, round);
+    }
   }
-  return { method: folds.length > 1 ? "cross-validation" : "held out", parts };
+  return onHeldOut(rounds.length > 1 ? "cross-validation" : "held out", parts);
 }

@@ -7,7 +7,11 @@ import { UsageError } from "./messages.ts";
 import type { TrainingData } from "./models.ts";
 
 /** The class that `text`, typed after `flag`, stands for. */
-export function findClass(flag: string, text: string, { task, y }: TrainingData): Label {
+export function findClass(
+  flag: string,
+  text: string,
+  { task, y }: Pick<TrainingData, "task" | "y">,
+): Label {
   if (task === "regression")
     throw new UsageError(`${flag} needs classes, but the target is a quantity.`);
   const classes = sortedLabels(y);

@@ -62,11 +62,13 @@ export function print(terminal: Terminal, blocks: readonly Passage[]): Promise<v
   const { isTTY, columns } = terminal.output;
   const hasColour = isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb";
   const style: Styler = (format, text) => (hasColour ? styleText(format, text) : text);
-  const parts = blocks.map((block) => {
+  const parts = blocks.map((block, at) => {
     if (typeof block === "string")
       return `${wrap(printable(block), Math.min(columns || PAGE_WIDTH, PAGE_WIDTH))}\n\n`;
     if ("heading" in block) return `${style("bold", printable(block.heading))}\n`;
-    return `${"code" in block ? `  ${printable(block.code)}` : renderTable(block, style)}\n\n`;
+    if (!("code" in block)) return `${renderTable(block, style)}\n\n`;
+    const isLastLine = !("code" in Object(blocks[at + 1]));
+    return `  ${printable(block.code)}\n${isLastLine ? "\n" : ""}`;
   });
   return terminal.write(`${parts.join("").trimEnd()}\n`);
 }

@@ -52,6 +52,11 @@ export function wholeNumberFrom(least: number): (text: string) => number {
   };
 }
 
+export function share(text: string): number {
+  if (Number(text) > 0 && Number(text) < 1) return Number(text);
+  throw new InvalidArgumentError("It must be a number between 0 and 1, such as 0.9.");
+}
+
 /** Items between commas, added to those of the flag's earlier uses. Quotes protect a comma. */
 export function list(text: string, earlier: string[] = []): string[] {
   const items = text.match(/\s*"[^"]*"|[^,]+/g) ?? [];

@@ -20,12 +20,11 @@ export function formatSeconds(seconds: number): string {
 
 /** A metric's name, to go inside a sentence. */
 export function metricName(metric: string): string {
-  if (metric === "rootMeanSquaredError") return "root mean squared error";
   return metricTitle(metric).replace(/^(?!Brier)[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
 }
 
 /** Accuracies as percentages, bounded scores to three decimals, and errors to four digits. */
 export function formatScore(metric: string, value: number): string {
   if (!Number.isFinite(value) || metric.endsWith("Error")) return formatNumber(value);
-  return isShare(metric) ? formatPercent(value) : value.toFixed(3);
+  return isShare(metric) ? formatPercent(value) : value.toFixed(3).replace(/^-(?=[0.]+$)/, "");
 }

@@ -13,14 +13,21 @@ Examples:
   treemoot compare loans.csv --target repaid --report report.html
   treemoot train loans.csv --target repaid --out loans.model
   treemoot predict loans.model new.csv --proba > predictions.csv
+  treemoot explain loans.model new.csv
   treemoot query loans.csv unlabelled.csv --target repaid --count 20
   treemoot inspect loans.model`,
 
   train: `
 ${listed(MODELS)}
 
+Metrics:
+  accuracy, balancedAccuracy, precision, recall, f1, logLoss, brier, rocAuc,
+  averagePrecision; r2, meanAbsoluteError, meanSquaredError, rootMeanSquaredError
+
 Examples:
   treemoot train loans.csv --target repaid --out loans.model
+  treemoot train loans.csv --tune --calibrate --metric logLoss --report report.html
+  treemoot train houses.csv --target price --intervals --out houses.model
   treemoot train train.arff --test test.arff --model adaboost --max-depth 4
   treemoot train loans.csv --target repaid --threshold no=0.3
   treemoot train houses.csv --task regression --model tree --set ccpAlpha=0.01
@@ -32,7 +39,13 @@ Examples:
   predict: `
 Examples:
   treemoot predict loans.model new.csv > predictions.csv
-  treemoot predict loans.model new.csv --proba --copy id --out predictions.csv`,
+  treemoot predict loans.model new.csv --proba --copy id --out predictions.csv
+  treemoot predict houses.model new.csv --interval 0.9`,
+
+  explain: `
+Examples:
+  treemoot explain loans.model new.csv --copy id > reasons.csv
+  treemoot explain loans.model new.csv --class no --top 5 --json`,
 
   compare: `
 ${listed(MODELS)}

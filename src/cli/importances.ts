@@ -1,5 +1,11 @@
 import { positiveIndices, range } from "../core/arrays.ts";
 import { Random, shuffleItems } from "../core/random.ts";
+import { TreemootError } from "../core/errors.ts";
+import {
+  isHigherBetter,
+  type MetricName,
+  type MetricOptions,
+} from "../evaluation/metrics/metric.ts";
 import { permutationImportance } from "../explain/index.ts";
 import { type Assessment, type LabelledMatrix, pickExamples } from "./assessment.ts";
 import type { Passage } from "./document.ts";
@@ -21,7 +27,7 @@ const MOST_RESHUFFLED_CELLS = 20_000;
 const MOST_LISTED = 12;
 const BAR_WIDTH = 24;
 
-function sampleOf(examples: LabelledMatrix, count: number, seed: number): LabelledMatrix {
+export function sampleOf(examples: LabelledMatrix, count: number, seed: number): LabelledMatrix {
   if (examples.y.length <= count) return examples;
   return pickExamples(
     examples,
@@ -43,6 +49,7 @@ function thinned(examples: LabelledMatrix, seed: number): LabelledMatrix {
 export function importancesOf(
   terminal: Terminal,
   { method, parts }: Assessment,
+  scoring: MetricOptions,
   seed: number = 0,
 ): InputImportance[] {
   const { columns } = parts[0].examples.X;
@@ -59,25 +66,37 @@ export function importancesOf(
   const affordable = Math.min(MOST_HELD_OUT_ROWS, MOST_HELD_OUT_CELLS / columns);
   const rowsEach = Math.max(Math.ceil(affordable / usable.length), 2);
   const totals = new Map<string, number>();
+  let counted = 0;
   for (const { model, examples } of usable) {
     const { X, y, sampleWeight } = isOutOfBag
       ? thinned(examples, seed)
       : sampleOf(examples, rowsEach, seed);
     const repeats = y.length * usable.length * columns > MOST_RESHUFFLED_CELLS ? 1 : undefined;
     const on = isOutOfBag ? "outOfBag" : "heldOut";
-    const { importances } = permutationImportance(model, X, y, { sampleWeight, seed, repeats, on });
-    for (const { name, importance } of importances) {
-      totals.set(name, (totals.get(name) ?? 0) + importance / usable.length);
+    try {
+      const { importances } = permutationImportance(model, X, y, {
+        ...scoring,
+        sampleWeight,
+        seed,
+        repeats,
+        on,
+      });
+      for (const { name, importance } of importances)
+        totals.set(name, (totals.get(name) ?? 0) + importance);
+      counted++;
+    } catch (error) {
+      // A metric that is about one class means nothing in a part that lacks it.
+      if (!(error instanceof TreemootError && scoring.metric)) throw error;
     }
   }
-  return Array.from(totals, ([name, importance]) => ({ name, importance })).sort(
+  return Array.from(totals, ([name, total]) => ({ name, importance: total / counted })).sort(
     (a, b) => b.importance - a.importance,
   );
 }
 
 export function importanceBlocks(
   importances: readonly InputImportance[],
-  metric: string,
+  metric: MetricName,
 ): Passage[] {
   if (importances.length === 0) return [];
   const [{ importance: top }] = importances;
@@ -85,13 +104,16 @@ export function importanceBlocks(
     .slice(0, MOST_LISTED)
     .map(({ name, importance }) => [
       name,
-      importance.toFixed(3),
+      importance.toFixed(top >= 100 ? 0 : 3).replace(/^-(?=[0.]+$)/, ""),
       importance > 0 ? "█".repeat(Math.round((BAR_WIDTH * importance) / top)) : "",
     ]);
+  const change = isHigherBetter(metric) ? "Fall" : "Rise";
   const hidden = importances.length - table.length;
   return [
-    { heading: `Importance (the fall in ${metricName(metric)} when an input is shuffled)` },
-    { header: ["Input", "Fall", ""], table, wordColumns: [0, 2] },
+    {
+      heading: `Importance (the ${change.toLowerCase()} in ${metricName(metric)} when an input is shuffled)`,
+    },
+    { header: ["Input", change, ""], table, wordColumns: [0, 2] },
     ...(hidden > 0 ? [`And ${formatCount(hidden)} more; --json lists them all.`] : []),
   ];
 }

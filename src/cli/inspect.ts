@@ -20,6 +20,7 @@ interface InspectFlags {
 const LONGEST_TEXT = 400;
 
 function memberOf(model: Model, index: number): Model {
+  if (model.baseModel) return memberOf(model.baseModel, index);
   if (!(model instanceof Ensemble))
     throw new UsageError(`--member needs an ensemble, but this model is a ${model.kind}.`);
   if (index < model.members.length) return model.members[index];
@@ -27,6 +28,7 @@ function memberOf(model: Model, index: number): Model {
 }
 
 function treeText(model: Model, asDot: boolean): string {
+  if (model.baseModel) return treeText(model.baseModel, asDot);
   if (model instanceof Tree) return asDot ? treeDot(model) : `${treeRules(model)}\n`;
   const found =
     model instanceof Ensemble

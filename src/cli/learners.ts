@@ -152,3 +152,18 @@ export function makeLearner(
 ): Learner {
   return new LearnerBuilder(problem, settingsOf(choice, problem, flags)).buildAll(choice);
 }
+
+/** Whether a flag gives the option at this dotted path its value, alone or inside JSON. */
+export function isSetByFlag(
+  option: string,
+  choice: ModelChoice,
+  problem: TrainingData,
+  flags: ModelFlags,
+): boolean {
+  const names = option.split(".");
+  return settingsOf(choice, problem, flags).some(
+    ({ path, value }) =>
+      path.every((name, at) => name === names[at]) &&
+      names.slice(path.length).reduce((within, name) => Object(within)[name], value) !== undefined,
+  );
+}

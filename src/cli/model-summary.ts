@@ -1,3 +1,4 @@
+import type { ConformalModel } from "../calibration/index.ts";
 import type { Model } from "../core/model.ts";
 import type { Tree } from "../trees/model/tree.ts";
 import { treeSetOf } from "../trees/model/tree-set.ts";
@@ -11,6 +12,8 @@ export interface ModelSummary {
   readonly combiner?: string;
   readonly finalModel?: string;
   readonly stopReason?: string;
+  readonly calibration?: string;
+  readonly intervals?: boolean;
   readonly loss?: string;
   readonly rounds?: number;
   /** Over all its trees: the leaves in total, and the greatest depth. */
@@ -30,7 +33,15 @@ function countKinds(members: readonly Model[]): Record<string, number> {
   return counts;
 }
 
+export function givesIntervals(model: Model): model is ConformalModel {
+  return "predictInterval" in model;
+}
+
 export function summarizeModel(model: Model): ModelSummary {
+  if (model.baseModel) {
+    const added = { ...model.describe?.(), ...(givesIntervals(model) && { intervals: true }) };
+    return { ...summarizeModel(model.baseModel), kind: model.kind, ...added };
+  }
   const trees = treesOf(model);
   return {
     kind: model.kind,
@@ -55,6 +66,8 @@ export function describeModel(title: string, summary: ModelSummary): string {
     finalModel && `combined by a ${finalModel} model`,
     leaves && `${formatCount(leaves)} ${leaves === 1 ? "leaf" : "leaves"}, depth ${depth}`,
     stopReason && stopReason !== "completed" && `stopped early (${stopReason})`,
+    summary.calibration && `calibrated (${summary.calibration})`,
+    summary.intervals && "with intervals",
   ].filter(Boolean);
   return parts.length > 0 ? `${title}: ${parts.join(", ")}` : title;
 }

@@ -9,6 +9,7 @@ import {
   addSizeFlags,
   addTableFlags,
   list,
+  share,
   wholeNumberFrom,
 } from "./flags.ts";
 import { HELP } from "./help.ts";
@@ -31,26 +32,53 @@ function declareTrain(program: Command, terminal: Terminal): void {
         .argParser(wholeNumberFrom(2))
         .conflicts("test"),
     )
+    .option("--metric <name>", "what to score and tune by (default: accuracy, or r2)")
+    .option("--positive <class>", "the class that precision, recall, f1 and the areas are about")
+    .option("--tune", "search the options that no flag sets")
+    .option("--trials <count>", "how many settings --tune tries (default: 24)", wholeNumberFrom(1))
+    .option("--calibrate", "make probabilities come true as often as they say")
+    .option("--intervals", "let the model give intervals, for predict --interval")
+    .option("--report <file.html>", "also write a report with charts")
     .option("--no-importance", "skip the importance of the inputs")
     .action(async (data, flags) => (await import("./train.ts")).train(terminal, data, flags));
   addTableFlags(addModelFlags(addRunFlags(command))).addHelpText("after", HELP.train);
+}
+
+/** The arguments and flags of a command that answers each row of a file. */
+function addPerRow(command: Command): Command {
+  command
+    .argument("<model>", "a file from train --out, or from serialize()")
+    .argument("<data>", DATA)
+    .option("--copy <columns>", "copy these columns, such as an id, to the output", list)
+    .option("--ignore <columns>", "extra columns, where columns go by position", list)
+    .option("--out <file>", "write to this file")
+    .option("--json", "write JSON");
+  return addFormatFlags(command);
 }
 
 function declarePredict(program: Command, terminal: Terminal): void {
   const command = program
     .command("predict")
     .description("write a saved model's prediction for each row, as CSV")
-    .argument("<model>", "a file from train --out, or from serialize()")
-    .argument("<data>", DATA)
     .option("--proba", "add each class's probability")
-    .option("--copy <columns>", "copy these columns, such as an id, to the output", list)
-    .option("--ignore <columns>", "extra columns, where columns go by position", list)
-    .option("--out <file>", "write to this file")
-    .option("--json", "write JSON")
+    .option("--interval <coverage>", "add an interval that holds this share of truths", share)
     .action(async (model, data, flags) =>
       (await import("./predict.ts")).predict(terminal, model, data, flags),
     );
-  addFormatFlags(command).addHelpText("after", HELP.predict);
+  addPerRow(command).addHelpText("after", HELP.predict);
+}
+
+function declareExplain(program: Command, terminal: Terminal): void {
+  const command = program
+    .command("explain")
+    .description("write each row's prediction and the main reasons for it, as CSV")
+    .option("--top <count>", "how many reasons", wholeNumberFrom(1), 3)
+    .option("--class <class>", "explain this class (default: the predicted one)")
+    .option("--seed <number>", "fixes the sampling of an estimate (default: 0)", wholeNumberFrom(0))
+    .action(async (model, data, flags) =>
+      (await import("./explain.ts")).explain(terminal, model, data, flags),
+    );
+  addPerRow(command).addHelpText("after", HELP.explain);
 }
 
 function declareCompare(program: Command, terminal: Terminal): void {
@@ -126,6 +154,7 @@ export async function run(args: readonly string[], terminal: Terminal): Promise<
   for (const declare of [
     declareTrain,
     declarePredict,
+    declareExplain,
     declareCompare,
     declareQuery,
     declareInspect,

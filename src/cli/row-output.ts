@@ -1,4 +1,4 @@
-// The rows that predict and query produce, as CSV or JSON, in pieces that are written as they come.
+// The rows that predict, explain and query produce, as CSV or JSON, in pieces that are written as they come.
 import type { Label } from "../core/data/labels.ts";
 import { formatCsv } from "../io/index.ts";
 import { writeOutput } from "./output-file.ts";
@@ -9,7 +9,7 @@ export interface OutputFlags {
   readonly json?: boolean;
 }
 
-type Batches = Iterable<readonly (readonly Label[])[]>;
+type Batches = Iterable<readonly (readonly (Label | null)[])[]>;
 
 /** The file's own column names, with a suffix on each that is taken. */
 export function distinctNames(names: readonly string[], reserved: readonly string[]): string[] {
@@ -30,7 +30,7 @@ function* csvPieces(header: readonly string[], batches: Batches): Generator<stri
 /** An array with one object on each line. */
 function* jsonPieces(header: readonly string[], batches: Batches): Generator<string> {
   const keys = header.map((name) => `${JSON.stringify(name)}:`);
-  const lineOf = (cells: readonly Label[]): string =>
+  const lineOf = (cells: readonly (Label | null)[]): string =>
     printable(`{${cells.map((cell, at) => keys[at] + JSON.stringify(cell)).join(",")}}`);
   let opening = "[\n";
   for (const rows of batches) {

@@ -103,6 +103,11 @@ export function metricRules(): Rules<MetricOptions> {
   return { metric: oneOf(Object.keys(METRICS)), positive: labelRule(), ...weightRules() };
 }
 
+export function isHigherBetter(name: MetricName): boolean {
+  const [worst, best] = METRICS[name].bounds;
+  return best > worst;
+}
+
 export function taskOfMetric(name: MetricName): Task {
   return METRICS[name].task;
 }
@@ -118,7 +123,7 @@ export function resolveMetric(options: MetricOptions, truth: Truth): Metric {
   }
   const { bounds, measure, ofTally } = METRICS[name];
   const positive = positiveOf(truth, options.positive);
-  const higherIsBetter = bounds[1] > bounds[0];
+  const higherIsBetter = isHigherBetter(name);
   return {
     name,
     bounds,

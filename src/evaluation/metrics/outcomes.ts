@@ -112,7 +112,7 @@ export function joinOutcomes<T extends Label>(parts: readonly Outcomes<T>[]): Ou
   if (parts.length === 1) return parts[0];
   const classes = sortedLabels(parts.flatMap((part) => part.classes));
   const positions = positionsOf(classes);
-  const width = classes.length;
+  const width = classes.length || 1;
   const rowCount = parts.reduce((count, { truth }) => count + truth.length, 0);
   const [truth, weights] = [new Float64Array(rowCount), new Float64Array(rowCount)];
   const { values, votes } = blankScores({ classes, width, truth, weights });
@@ -120,6 +120,12 @@ export function joinOutcomes<T extends Label>(parts: readonly Outcomes<T>[]): Ou
   for (const part of parts) {
     const places = part.classes.map((label) => positions.get(label) as number);
     weights.set(part.weights, row);
+    if (classes.length === 0) {
+      truth.set(part.truth, row);
+      values.set(part.values, row);
+      row += part.truth.length;
+      continue;
+    }
     for (let own = 0; own < part.truth.length; own++, row++) {
       truth[row] = places[part.truth[own]];
       votes[row] = places[part.votes[own]];
