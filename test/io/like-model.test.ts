@@ -1,4 +1,5 @@
 // A model knows how its training file was read, so a line and a record give it the same row.
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import {
   decisionTreeRegressor,
@@ -59,4 +60,11 @@ test("the command reads dates for a program's model, from a table or from record
     (await treemoot(["predict", file("m", serialize(fitted)), file("new.csv", content)])).out;
   expect(await predicted(fromRecords, "born\n31 May 2021\n")).toBe("prediction\n2\n");
   expect(await predicted(model, text)).toBe(`prediction\n${model.predict(table.X).join("\n")}\n`);
+});
+
+test("a file of format 1 from the command is still read by its stored layout", async () => {
+  // A tree that tells January (a) from June (b), trained on dates with the day first.
+  const old = join(import.meta.dirname, "../cli/fixtures/format-1.model");
+  const rows = file("days.csv", "day,rate\n06/01/2024,5%\n01/06/2024,5%");
+  expect((await treemoot(["predict", old, rows])).out).toBe("prediction\na\nb\n");
 });
