@@ -5,7 +5,9 @@ import type { Schema } from "../core/data/schema.ts";
 import type { FlatTree, LeafClasses, LeafContents } from "../trees/model/builder.ts";
 import { COEFFICIENT_UNIT } from "../trees/model/combination.ts";
 import { isLeaf, keyOf, leftOf, MAX_COLUMNS, type Test, testOf } from "../trees/model/nodes.ts";
+import { MOST_SMOOTHED_CLASSES, observedShares, smoothLeaves } from "../trees/model/smoothing.ts";
 import { Tree } from "../trees/model/tree.ts";
+import { MAX_SMOOTHING } from "../trees/options.ts";
 import type { ByteReader } from "./byte-reader.ts";
 import type { ByteWriter } from "./byte-writer.ts";
 import type { ModelReader } from "./model-reader.ts";
@@ -19,11 +21,14 @@ const THRESHOLD = 2;
 const SUBSET = 4;
 
 const CRITERIA = ["gini", "entropy", "squaredError"] as const;
+/** Added to the criterion's code. The leaves are stored as observed, and smoothed again on reading. */
+const SMOOTHED = 4;
 
 export function writeTree({ flat, criterion, task }: Tree, writer: ModelWriter): void {
   const { body } = writer;
   const { nodes } = flat;
-  body.count(CRITERIA.indexOf(criterion));
+  body.count(CRITERIA.indexOf(criterion) + (flat.smoothing ? SMOOTHED : 0));
+  if (flat.smoothing) body.double(flat.smoothing.added);
   writer.scaling(nodes.scaling);
   const stack = [0];
   for (let node = stack.pop(); node !== undefined; node = stack.pop()) {
@@ -39,22 +44,16 @@ export function writeTree({ flat, criterion, task }: Tree, writer: ModelWriter):
   }
 }
 
-function writeClasses(
-  { nodes, answers, leafWeights }: FlatTree,
-  leaf: number,
-  body: ByteWriter,
-): void {
-  const key = keyOf(nodes, leaf);
-  const weight = leafWeights[leaf];
-  const start = answers.starts[key];
-  const end = answers.starts[key + 1];
+function writeClasses(flat: FlatTree, leaf: number, body: ByteWriter): void {
+  const weight = flat.leafWeights[leaf];
+  const { classes, values, start, end } = observedShares(flat, leaf);
   body.count(end - start);
   for (let entry = start; entry < end; entry++) {
-    body.count(answers.classes[entry]);
+    body.count(classes[entry]);
     if (end - start === 1) return;
     // The share is some double ÷ weight. No double is nearer to share × weight than their rounded
     // product, so dividing that by the weight gives the share back exactly.
-    const share = answers.values[entry];
+    const share = values[entry];
     const whole = Math.round(share * weight);
     body.weight(whole / weight === share ? whole : share * weight);
   }
@@ -80,7 +79,10 @@ export function writeTest(test: Test, body: ByteWriter): void {
 
 export function readTree({ classes, schema }: ModelParts<Label>, reader: ModelReader): Tree {
   const { body } = reader;
-  const criterion = body.choice("criteria", CRITERIA);
+  const code = body.count();
+  const criterion = CRITERIA[code & ~SMOOTHED];
+  checkPart("criteria", code < 2 * SMOOTHED && criterion !== undefined);
+  const added = code & SMOOTHED ? readSmoothing(body, classes.length) : 0;
   checkPart("criteria", (criterion === "squaredError") === (classes.length === 0));
   checkPart("columns", schema !== undefined && schema.width <= MAX_COLUMNS);
   const scaling = reader.scaling(schema);
@@ -100,7 +102,16 @@ export function readTree({ classes, schema }: ModelParts<Label>, reader: ModelRe
       stack.push(left + 1, left);
     }
   }
-  return new Tree({ classes, schema, criterion, flat: builder.finish(scaling) });
+  const observed = builder.finish(scaling);
+  const flat = added > 0 ? smoothLeaves(observed, added, classes.length) : observed;
+  return new Tree({ classes, schema, criterion, flat });
+}
+
+function readSmoothing(body: ByteReader, classCount: number): number {
+  const added = body.double();
+  checkPart("leaves", added > 0 && added <= MAX_SMOOTHING);
+  checkPart("leaves", classCount > 0 && classCount <= MOST_SMOOTHED_CLASSES);
+  return added;
 }
 
 /** The test that `tag` begins. */

@@ -20,6 +20,7 @@ import {
   type TreeSettings,
 } from "./options.ts";
 import { prune } from "./exact/prune.ts";
+import { checkSmoothable, smoothLeaves } from "./model/smoothing.ts";
 import { Tree } from "./model/tree.ts";
 
 export interface TreeFamily extends Family {
@@ -29,10 +30,13 @@ export interface TreeFamily extends Family {
 function* trainTree(settings: TreeSettings, data: Dataset, sample: Sample): Training<Tree> {
   const { task, classes } = data.targets;
   const { criterion = task === "regression" ? "squaredError" : "gini", ccpAlpha = 0 } = settings;
+  const { leafSmoothing = 0 } = settings;
+  if (leafSmoothing > 0) checkSmoothable(classes.length);
   const table = data.table(settings.categorical);
   const weights = applyClassWeight(settings.classWeight, data.targets, sample.weights);
   const grown = yield* growTree(settings, data, table, { ...sample, weights });
-  const flat = ccpAlpha > 0 ? prune(grown, ccpAlpha, criterion, classes.length) : grown;
+  const pruned = ccpAlpha > 0 ? prune(grown, ccpAlpha, criterion, classes.length) : grown;
+  const flat = leafSmoothing > 0 ? smoothLeaves(pruned, leafSmoothing, classes.length) : pruned;
   return new Tree({ classes, schema: table.schema, criterion, flat });
 }
 

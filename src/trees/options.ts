@@ -6,6 +6,7 @@ import {
   anySeed,
   either,
   nonNegativeNumber,
+  numberWhere,
   oneOf,
   type Rules,
   wholeNumber,
@@ -37,6 +38,8 @@ export interface ClassificationTreeOptions extends GrowthOptions {
   /** Default `"gini"`. Entropy is measured in bits. */
   readonly criterion?: "gini" | "entropy";
   readonly classWeight?: ClassWeight;
+  /** Rows of every class added to each leaf's probabilities; 1 is Laplace's rule. Default 0. */
+  readonly leafSmoothing?: number;
 }
 
 export interface RegressionTreeOptions extends GrowthOptions {
@@ -48,6 +51,7 @@ export type CriterionName = "gini" | "entropy" | "squaredError";
 export interface TreeOptions extends GrowthOptions {
   readonly criterion?: CriterionName;
   readonly classWeight?: ClassWeight;
+  readonly leafSmoothing?: number;
 }
 
 /** `TreeOptions`, and the choices that only the library makes. */
@@ -59,6 +63,7 @@ export interface TreeSettings extends TreeOptions {
 }
 
 const MAX_CANDIDATES = 1_000_000;
+export const MAX_SMOOTHING = 1000;
 
 export function growthRules(task: Task): Rules<TreeOptions> {
   const rules = {
@@ -72,7 +77,13 @@ export function growthRules(task: Task): Rules<TreeOptions> {
     combinationSize: wholeNumber(1),
     categorical: categoricalRule(),
     seed: anySeed(),
-    ...(task === "classification" && { classWeight: classWeightRule() }),
+    ...(task === "classification" && {
+      classWeight: classWeightRule(),
+      leafSmoothing: numberWhere(
+        `a number from 0 to ${MAX_SMOOTHING}`,
+        (value) => value >= 0 && value <= MAX_SMOOTHING,
+      ),
+    }),
   };
   return rules as Rules<TreeOptions>;
 }

@@ -19,6 +19,12 @@ export interface FlatTree {
   /** By node: the weight and the number of a leaf's training rows; 0 for a split. */
   readonly leafWeights: Float64Array;
   readonly leafRows: Int32Array;
+  /** Set by `smoothLeaves`. Answer `key` was `observedKeys[key]` among the `observed`. */
+  readonly smoothing?: {
+    readonly added: number;
+    readonly observed: Answers;
+    readonly observedKeys: Int32Array;
+  };
 }
 
 /** The training rows in a leaf. */

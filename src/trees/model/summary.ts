@@ -1,5 +1,6 @@
 import type { FlatTree } from "./builder.ts";
 import { isLeaf, keyOf, leftOf } from "./nodes.ts";
+import { observedShares } from "./smoothing.ts";
 import type { CriterionName } from "../options.ts";
 
 /** The training rows that reached a node. */
@@ -30,15 +31,15 @@ export function summarize(tree: FlatTree, criterion: CriterionName): NodeSummary
 const NO_CLASSES: ReadonlyMap<number, number> = /* @__PURE__ */ new Map();
 
 function summarizeLeaf(tree: FlatTree, leaf: number, criterion: CriterionName): NodeSummary {
-  const { starts, classes, values } = tree.answers;
-  const key = keyOf(tree.nodes, leaf);
   const rows = tree.leafRows[leaf];
   const weight = tree.leafWeights[leaf];
   if (criterion === "squaredError") {
-    return { rows, weight, mean: values[key], classWeights: NO_CLASSES, gain: 0 };
+    const mean = tree.answers.values[keyOf(tree.nodes, leaf)];
+    return { rows, weight, mean, classWeights: NO_CLASSES, gain: 0 };
   }
   const classWeights = new Map<number, number>();
-  for (let entry = starts[key]; entry < starts[key + 1]; entry++) {
+  const { classes, values, start, end } = observedShares(tree, leaf);
+  for (let entry = start; entry < end; entry++) {
     classWeights.set(classes[entry], values[entry] * weight);
   }
   return { rows, weight, mean: NaN, classWeights, gain: 0 };
