@@ -7,6 +7,7 @@ const library = [
   ...models,
   "disagreement",
   "evaluation",
+  "calibration",
   "explain",
   "persistence",
   "parallel",
