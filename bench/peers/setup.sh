@@ -34,6 +34,7 @@ install() {
 install sklearn bin/python from_conda_forge scikit-learn scipy onnxruntime skl2onnx
 # oneDAL's extension does not work with the newest scikit-learn, so it has its own environment.
 install onedal bin/python from_conda_forge scikit-learn-intelex scikit-learn=1.7
+install boosting bin/python from_conda_forge lightgbm 'py-xgboost=*=cpu*' catboost shap scikit-learn pandas
 install ranger bin/Rscript from_conda_forge r-ranger r-jsonlite
 install js node_modules/ydf-training from_npm ydf-training ml-random-forest
 

@@ -8,6 +8,7 @@ import { Bench, type Settings } from "./bench.ts";
 import { exerciseLibrary } from "./exercise.ts";
 import { type Line, sectionMarkdown, speedupsOf } from "./section.ts";
 import { baseLearners } from "./sections/base-learners.ts";
+import { boosting, boostingDefaults } from "./sections/boosting.ts";
 import { breadth } from "./sections/breadth.ts";
 import { cliffs } from "./sections/cliffs.ts";
 import { forms } from "./sections/forms.ts";
@@ -17,8 +18,17 @@ import { scale } from "./sections/scale.ts";
 import { fit, oneRow, otherTrees, predict } from "./sections/trees.ts";
 import { workloads } from "./workloads.ts";
 
-const headline = [fit, predict, oneRow, otherTrees, freshProcess];
-const sections = [...headline, javaScript, baseLearners, cliffs, forms, scale, breadth];
+const headline = [fit, predict, oneRow, otherTrees, boosting, freshProcess];
+const sections = [
+  ...headline,
+  boostingDefaults,
+  javaScript,
+  baseLearners,
+  cliffs,
+  forms,
+  scale,
+  breadth,
+];
 
 function listOf(allowed: string[]): (text: string) => string[] {
   return (text) => {

@@ -15,9 +15,12 @@ export interface Peer {
 const scripts = join(root, "bench/peers");
 const installed = resolve(process.env.TREEMOOT_PEERS || join(scripts, "installed"));
 
-export function native(name: string, program: string, script: string): Peer {
+export function native(name: string, program: string, script: string, ...rest: string[]): Peer {
   const path = join(installed, program);
-  return { name, command: () => (existsSync(path) ? [path, join(scripts, script)] : undefined) };
+  return {
+    name,
+    command: () => (existsSync(path) ? [path, join(scripts, script), ...rest] : undefined),
+  };
 }
 
 function javaScript(name: string): Peer {
@@ -35,7 +38,23 @@ export const learnersSklearn = native("scikit-learn", "sklearn/bin/python", "run
 export const onedal = native("oneDAL (binned)", "onedal/bin/python", "run_onedal.py");
 export const ranger = native("ranger", "ranger/bin/Rscript", "run_ranger.R");
 export const onnxruntime = native("onnxruntime", "sklearn/bin/python", "run_onnx.py");
+const booster = (name: string, library: string): Peer =>
+  native(name, "boosting/bin/python", "run_boosting.py", library);
+export const lightgbm = booster("LightGBM", "lightgbm");
+export const xgboost = booster("XGBoost", "xgboost");
+export const histogramBoosting = booster("scikit-learn", "sklearn");
+export const catboost = booster("CatBoost", "catboost");
 export const ydf = javaScript("ydf-training");
 export const mlRandomForest = javaScript("ml-random-forest");
 
-export const allPeers = [onedal, sklearn, ranger, onnxruntime, ydf, mlRandomForest];
+export const allPeers = [
+  onedal,
+  sklearn,
+  ranger,
+  onnxruntime,
+  lightgbm,
+  xgboost,
+  catboost,
+  ydf,
+  mlRandomForest,
+];
