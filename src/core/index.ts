@@ -3,7 +3,7 @@ export type { ClassWeight } from "./class-weight.ts";
 export { TreemootError } from "./errors.ts";
 export type { ErrorCode, ErrorDetails } from "./errors.ts";
 export type { ArqueroTable, ArrowTable } from "./data/dataframes.ts";
-export type { Cell, Columns, Features, Matrix } from "./data/features.ts";
+export type { AnyFeatures, Cell, Columns, Features, Matrix } from "./data/features.ts";
 export type { CategoricalColumns } from "./data/infer-schema.ts";
 export type { Label, Task } from "./data/labels.ts";
 export type {

@@ -1,6 +1,6 @@
 import { moderate } from "./arrays.ts";
 import { checkWeights, Dataset } from "./data/dataset.ts";
-import type { Features } from "./data/features.ts";
+import type { AnyFeatures, Features } from "./data/features.ts";
 import { TreemootError } from "./errors.ts";
 import { markTrainingRows } from "./fingerprint.ts";
 import type { Label, Task } from "./data/labels.ts";
@@ -113,7 +113,11 @@ export class Learner<F extends AnyFamily = AnyFamily, O extends object = object>
   }
 
   /** Trains a model on inputs `X` and targets `y`, and changes neither. */
-  fit<T extends F["target"]>(X: Features, y: ArrayLike<T>, options: FitOptions = {}): Fitted<F, T> {
+  fit<T extends F["target"]>(
+    X: AnyFeatures,
+    y: ArrayLike<T>,
+    options: FitOptions = {},
+  ): Fitted<F, T> {
     const checked = checkOptions("fit", options, fitRules());
     const data = Dataset.from(X, y, this.task);
     const sample = this.wholeSample(data, checked);

@@ -1,5 +1,5 @@
 import { toNestedRows } from "./arrays.ts";
-import type { Features } from "./data/features.ts";
+import type { AnyFeatures, Features } from "./data/features.ts";
 import type { Label, Task } from "./data/labels.ts";
 import { Rows } from "./data/rows.ts";
 import type { Column, Schema } from "./data/schema.ts";
@@ -102,7 +102,7 @@ export abstract class Model<T extends Label = Label> implements ModelLike<T> {
   }
 
   /** One label, or for regression one number, for each row. */
-  predict(X: Features): T[] {
+  predict(X: AnyFeatures): T[] {
     const rows = Rows.from(X);
     const predictions: T[] = [];
     rows.forEachBlock(this.blockSize, (block) => {
@@ -112,7 +112,7 @@ export abstract class Model<T extends Label = Label> implements ModelLike<T> {
   }
 
   /** For each row, the probability of each class, in the order of `classes`. */
-  predictProba(X: Features): number[][] {
+  predictProba(X: AnyFeatures): number[][] {
     if (this.task === "regression") {
       throw new TreemootError("predictProba needs a classifier, but this model is a regressor.");
     }

@@ -1,5 +1,5 @@
 import { show, TreemootError } from "../core/errors.ts";
-import type { Features } from "../core/data/features.ts";
+import type { AnyFeatures, Features } from "../core/data/features.ts";
 import { type LabelledRows, labelledRule } from "../core/data/labelled-rows.ts";
 import { type Label, sortedLabels, type Task } from "../core/data/labels.ts";
 import type { Model } from "../core/model.ts";
@@ -24,7 +24,7 @@ import {
 export interface ActiveLearnerOptions<T extends Label = Label>
   extends TrainerOptions, QueryOptions<FittedCommittee<T>> {
   /** The unlabelled rows. They are not copied, so leave them as they are. */
-  readonly pool: Features;
+  readonly pool: AnyFeatures;
   /** Rows whose labels are known at the start. Their copies in the pool are not offered. */
   readonly labelled?: LabelledRows<T>;
   /** From {@link ActiveLearner.save}. It already holds `labelled` and `seed`, and overrides both. */
@@ -145,7 +145,7 @@ export class ActiveLearner<T extends Label = Label> {
   }
 
   /** Adds labelled rows from outside the pool, such as a stream's, and refits. */
-  teachRows(X: Features, y: ArrayLike<T>, options: TeachOptions = {}): void {
+  teachRows(X: AnyFeatures, y: ArrayLike<T>, options: TeachOptions = {}): void {
     const rows = toPlainRows(Rows.from(X));
     const [example = rows[0]] =
       this.#pool.count > 0 ? toPlainRows(this.#pool.slice(0, 1)) : this.#state.rows;
@@ -157,7 +157,7 @@ export class ActiveLearner<T extends Label = Label> {
    * Corrects labels, and refits on all of them. `which` holds indices into the pool or, for rows from
    * outside it, the rows themselves.
    */
-  relabel(which: ArrayLike<number> | Features, labels: ArrayLike<T>): void {
+  relabel(which: ArrayLike<number> | AnyFeatures, labels: ArrayLike<T>): void {
     const { count, matches } = findTaught("relabel", this.#state, which);
     const given = checkLabels(
       "relabel",
@@ -172,7 +172,7 @@ export class ActiveLearner<T extends Label = Label> {
   }
 
   /** Takes labels back, and refits on the rest. Their rows may be asked about again. */
-  withdraw(which: ArrayLike<number> | Features): void {
+  withdraw(which: ArrayLike<number> | AnyFeatures): void {
     const { matches } = findTaught("withdraw", this.#state, which);
     const stays = (_: unknown, at: number): boolean => matches[at] < 0;
     const { rows, labels, indices } = this.#state;
@@ -197,12 +197,12 @@ export class ActiveLearner<T extends Label = Label> {
   }
 
   /** The ensemble's predictions, or for a list of learners their consensus. */
-  predict(X: Features): T[] {
+  predict(X: AnyFeatures): T[] {
     return this.#model("predict").predict(X);
   }
 
   /** For each row, the probability of each of `classes`. */
-  predictProba(X: Features): number[][] {
+  predictProba(X: AnyFeatures): number[][] {
     return this.#model("predictProba").predictProba(X);
   }
 
@@ -214,7 +214,7 @@ export class ActiveLearner<T extends Label = Label> {
     const state = this.#state;
     const open = probeRows(unlabelledRows(state, this.#pool.source));
     if (!this.#trained || open.length === 0) return null;
-    const X = this.#pool.source.pick(open);
+    const X = this.#pool.source.cut(open);
     const refits = stabilityFolds(state.rows.length).flatMap((kept, fold) => {
       const rows = Array.from(kept, (row) => state.rows[row]);
       const labels = Array.from(kept, (row) => state.labels[row]);

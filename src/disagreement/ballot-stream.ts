@@ -2,7 +2,7 @@ import { moderate } from "../core/arrays.ts";
 import type { Ballots } from "../core/voting/ballots.ts";
 import { checkWeights } from "../core/data/dataset.ts";
 import { TreemootError } from "../core/errors.ts";
-import type { Features } from "../core/data/features.ts";
+import type { AnyFeatures } from "../core/data/features.ts";
 import { type AnyCommittee, toPanel } from "../core/voting/join.ts";
 import { checkOptions, isList, satisfying } from "../core/options.ts";
 import type { Panel } from "../core/model.ts";
@@ -50,7 +50,7 @@ export function streamOf(
   }
   const panel = toPanel(owner, source as AnyCommittee);
   checkSuits(owner, output, panel.classes.length === 0);
-  return streamPanel(panel, Rows.from(second as Features));
+  return streamPanel(panel, Rows.from(second as AnyFeatures));
 }
 
 function streamTable(

@@ -1,5 +1,5 @@
 import { type Ballots, meanProbabilities } from "../core/voting/ballots.ts";
-import type { Features } from "../core/data/features.ts";
+import type { AnyFeatures } from "../core/data/features.ts";
 import type { AnyCommittee } from "../core/voting/join.ts";
 import { largestDivergence, meanDivergence } from "./divergence.ts";
 import { deviations, entropies, margins, shareVotes } from "./formulas.ts";
@@ -53,7 +53,7 @@ function measure(
  */
 export function voteEntropy(
   source: AnyCommittee | VoteTable,
-  X?: Features | TableOptions,
+  X?: AnyFeatures | TableOptions,
 ): number[] {
   return measure("voteEntropy", source, X);
 }
@@ -64,7 +64,7 @@ export function voteEntropy(
  */
 export function consensusEntropy(
   source: AnyCommittee | ProbabilityTable,
-  X?: Features | TableOptions,
+  X?: AnyFeatures | TableOptions,
 ): number[] {
   return measure("consensusEntropy", source, X);
 }
@@ -75,7 +75,7 @@ export function consensusEntropy(
  */
 export function maxDisagreement(
   source: AnyCommittee | ProbabilityTable,
-  X?: Features | TableOptions,
+  X?: AnyFeatures | TableOptions,
 ): number[] {
   return measure("maxDisagreement", source, X);
 }
@@ -86,7 +86,7 @@ export function maxDisagreement(
  */
 export function meanKl(
   source: AnyCommittee | ProbabilityTable,
-  X?: Features | TableOptions,
+  X?: AnyFeatures | TableOptions,
 ): number[] {
   return measure("meanKl", source, X);
 }
@@ -97,7 +97,7 @@ export function meanKl(
  */
 export function voteMargin(
   source: AnyCommittee | VoteTable,
-  X?: Features | TableOptions,
+  X?: AnyFeatures | TableOptions,
 ): number[] {
   return measure("voteMargin", source, X);
 }
@@ -110,7 +110,7 @@ export function voteMargin(
  */
 export function predictionStd(
   source: AnyCommittee | PredictionTable,
-  X?: Features | TableOptions,
+  X?: AnyFeatures | TableOptions,
 ): number[] {
   return measure("predictionStd", source, X);
 }

@@ -1,5 +1,5 @@
 import { range } from "../core/arrays.ts";
-import type { Features } from "../core/data/features.ts";
+import type { AnyFeatures } from "../core/data/features.ts";
 import { type AnyCommittee, type CommitteeLike, toPanel } from "../core/voting/join.ts";
 import {
   anySeed,
@@ -86,7 +86,7 @@ export function selectRows(
  */
 export function query<C extends AnyCommittee>(
   committee: C,
-  pool: Features,
+  pool: AnyFeatures,
   options: QueryOptions<C> = {},
 ): QueryResult {
   const checked = checkOptions("query", options, queryRules());
@@ -105,7 +105,7 @@ export function query<C extends AnyCommittee>(
  */
 export function queryStream<C extends AnyCommittee>(
   committee: C,
-  X: Features,
+  X: AnyFeatures,
   options: StreamOptions<C>,
 ): QueryResult {
   const rules = {

@@ -1,7 +1,7 @@
 import { toScores } from "../core/voting/answers.ts";
 import { toNestedRows } from "../core/arrays.ts";
 import { type Ballots, meanProbabilities } from "../core/voting/ballots.ts";
-import type { Features } from "../core/data/features.ts";
+import type { AnyFeatures } from "../core/data/features.ts";
 import { type AnyCommittee, toPanel } from "../core/voting/join.ts";
 import type { Label } from "../core/data/labels.ts";
 import { Rows } from "../core/data/rows.ts";
@@ -38,7 +38,7 @@ export function committeeClasses<T extends Label>(committee: AnyCommittee<T>): r
  * @example
  * memberVotes(forest.take(3), rows); // [["ham", "spam", "ham"], …]
  */
-export function memberVotes<T extends Label>(committee: AnyCommittee<T>, X: Features): T[][] {
+export function memberVotes<T extends Label>(committee: AnyCommittee<T>, X: AnyFeatures): T[][] {
   const panel = toPanel("memberVotes", committee);
   const { classes } = panel;
   return collect(streamPanel(panel, Rows.from(X)), ({ rowCount, keys, answers }) =>
@@ -52,7 +52,7 @@ export function memberVotes<T extends Label>(committee: AnyCommittee<T>, X: Feat
 }
 
 /** Members × rows × classes. A member gives 0 to a class that it never saw. */
-export function memberProbabilities(committee: AnyCommittee, X: Features): number[][][] {
+export function memberProbabilities(committee: AnyCommittee, X: AnyFeatures): number[][][] {
   const panel = toPanel("memberProbabilities", committee);
   checkSuits("memberProbabilities", "probabilities", panel.classes.length === 0);
   const tables = panel.members.map((): number[][] => []);
@@ -70,7 +70,7 @@ export function memberProbabilities(committee: AnyCommittee, X: Features): numbe
 /** Rows × classes, in sorted order: each class's share of the weighted votes. */
 export function voteShares(
   source: AnyCommittee | VoteTable,
-  X?: Features | TableOptions,
+  X?: AnyFeatures | TableOptions,
 ): number[][] {
   return collectRows(streamOf("voteShares", "votes", source, X), shareVotes);
 }
@@ -78,7 +78,7 @@ export function voteShares(
 /** Rows × classes: the weighted mean of the members' probabilities, whatever the combiner. */
 export function consensus(
   source: AnyCommittee | ProbabilityTable,
-  X?: Features | TableOptions,
+  X?: AnyFeatures | TableOptions,
 ): number[][] {
   return collectRows(streamOf("consensus", "probabilities", source, X), meanProbabilities);
 }
@@ -86,7 +86,7 @@ export function consensus(
 /** Rows × members: KL(member ‖ consensus). A member of weight 0 gets 0. */
 export function memberKl(
   source: AnyCommittee | ProbabilityTable,
-  X?: Features | TableOptions,
+  X?: AnyFeatures | TableOptions,
 ): number[][] {
   return collectRows(streamOf("memberKl", "probabilities", source, X), eachDivergence);
 }

@@ -1,6 +1,6 @@
 import { positiveIndices } from "../core/arrays.ts";
 import { show, TreemootError } from "../core/errors.ts";
-import { type Features, type Source, toSource } from "../core/data/features.ts";
+import { type AnyFeatures, type Source, toSource } from "../core/data/features.ts";
 import { encodeTargets, type Label, positionsOf, type Task } from "../core/data/labels.ts";
 import { isList } from "../core/options.ts";
 import { findCopies } from "./copies.ts";
@@ -23,7 +23,7 @@ export function unlabelledRows({ rows, indices }: ActiveLearnerState, pool: Sour
 export function findTaught(
   owner: string,
   { rows, indices }: ActiveLearnerState,
-  which: ArrayLike<number> | Features,
+  which: ArrayLike<number> | AnyFeatures,
 ): { count: number; matches: Int32Array } {
   const refuse = (row: unknown): never => {
     throw new TreemootError(`${owner}: row ${show(row)} has no label.`);
@@ -36,7 +36,7 @@ export function findTaught(
     const matches = Int32Array.from(indices, (index) => places.get(index) ?? -1);
     return { count: given.length, matches };
   }
-  const [given, taught] = [toSource(which as Features), toSource(rows)];
+  const [given, taught] = [toSource(which as AnyFeatures), toSource(rows)];
   const stranger = findCopies(given, taught).indexOf(-1);
   if (stranger >= 0) refuse(stranger);
   return { count: given.rowCount, matches: findCopies(taught, given) };

@@ -2,7 +2,7 @@ import { learnerRule } from "../core/adapter.ts";
 import { fitEach } from "../core/batch.ts";
 import { checkWeights, Dataset, remember } from "../core/data/dataset.ts";
 import { show, showList, TreemootError } from "../core/errors.ts";
-import type { Features } from "../core/data/features.ts";
+import type { AnyFeatures } from "../core/data/features.ts";
 import { labelledRule } from "../core/data/labelled-rows.ts";
 import type { Label } from "../core/data/labels.ts";
 import { Learner, type LearnerLike } from "../core/learner.ts";
@@ -48,7 +48,7 @@ const OWNER = "compareCombiners";
  */
 export function compareCombiners<T extends Label>(
   learners: LearnerLike | Readonly<Record<string, LearnerLike>>,
-  X: Features,
+  X: AnyFeatures,
   y: ArrayLike<T>,
   options: CompareOptions<T> = {},
 ): Comparison {
@@ -58,7 +58,7 @@ export function compareCombiners<T extends Label>(
 /** `compareCombiners` as a job that can pause and share its fits. */
 export function* comparing<T extends Label>(
   given: LearnerLike | Readonly<Record<string, LearnerLike>>,
-  X: Features,
+  X: AnyFeatures,
   y: ArrayLike<T>,
   options: CompareOptions<T> = {},
 ): Training<Comparison> {

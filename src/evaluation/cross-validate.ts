@@ -1,5 +1,5 @@
 import { checkWeights, Dataset } from "../core/data/dataset.ts";
-import type { Features } from "../core/data/features.ts";
+import type { AnyFeatures } from "../core/data/features.ts";
 import type { Label } from "../core/data/labels.ts";
 import type { Learner, LearnerLike } from "../core/learner.ts";
 import { checkOptions } from "../core/options.ts";
@@ -42,7 +42,7 @@ export interface CrossValidation<T extends Label = Label> extends Estimate {
  */
 export function crossValidate<T extends Label>(
   learner: LearnerLike,
-  X: Features,
+  X: AnyFeatures,
   y: ArrayLike<T>,
   options: CrossValidateOptions = {},
 ): CrossValidation<T> {

@@ -1,5 +1,5 @@
 import { positiveIndices, sum } from "../core/arrays.ts";
-import type { Features } from "../core/data/features.ts";
+import type { AnyFeatures } from "../core/data/features.ts";
 import type { Label } from "../core/data/labels.ts";
 import { TreemootError } from "../core/errors.ts";
 import type { LearnerLike } from "../core/learner.ts";
@@ -35,7 +35,7 @@ type Measure = Exclude<keyof Diversity, "source">;
  */
 export function diversity<T extends Label>(
   committee: AnyCommittee<T> | LearnerLike,
-  X: Features,
+  X: AnyFeatures,
   y: ArrayLike<T>,
   options: TrialOptions = {},
 ): Diversity {

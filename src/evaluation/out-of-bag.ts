@@ -1,4 +1,4 @@
-import type { Features } from "../core/data/features.ts";
+import type { AnyFeatures } from "../core/data/features.ts";
 import type { Label } from "../core/data/labels.ts";
 import { checkOptions } from "../core/options.ts";
 import type { Committee } from "../ensembles/committee.ts";
@@ -29,7 +29,7 @@ export interface OutOfBag<T extends Label = Label> {
  */
 export function outOfBag<T extends Label>(
   model: Committee<T>,
-  X: Features,
+  X: AnyFeatures,
   y: ArrayLike<T>,
   options: MetricOptions = {},
 ): OutOfBag<T> {

@@ -1,6 +1,6 @@
 import { moderate, normalizeRows, sum } from "../core/arrays.ts";
 import { ABSTAIN, type Ballots, tallyVotes } from "../core/voting/ballots.ts";
-import type { Features } from "../core/data/features.ts";
+import type { AnyFeatures } from "../core/data/features.ts";
 import type { AnyCommittee } from "../core/voting/join.ts";
 import type { Label } from "../core/data/labels.ts";
 import type { LearnerLike } from "../core/learner.ts";
@@ -39,7 +39,7 @@ interface MemberRecord {
  */
 export function strengthAndCorrelation<T extends Label>(
   committee: AnyCommittee<T> | LearnerLike,
-  X: Features,
+  X: AnyFeatures,
   y: ArrayLike<T>,
   options: TrialOptions = {},
 ): StrengthAndCorrelation {

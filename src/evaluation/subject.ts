@@ -3,7 +3,7 @@ import { CustomModel } from "../core/adapter.ts";
 import { sum } from "../core/arrays.ts";
 import { checkWeights, Dataset } from "../core/data/dataset.ts";
 import type { Label, Task } from "../core/data/labels.ts";
-import { originalOf, Rows } from "../core/data/rows.ts";
+import { Rows } from "../core/data/rows.ts";
 import { TreemootError } from "../core/errors.ts";
 import { type Folds, foldsRule } from "../core/folds.ts";
 import type { LearnerLike } from "../core/learner.ts";
@@ -68,7 +68,7 @@ export function* modelTests<T extends Label>(
     const testSet = round.testSet();
     const tested = {
       ...withClasses(testSet, model.classes),
-      rows: Rows.from(originalOf(testSet.rows)),
+      rows: Rows.from(testSet.rows.source.cut(testSet.rows.indices)),
     };
     yield { model, testSet: { ...tested, source: "crossValidation" } };
   }

@@ -2,7 +2,12 @@ import { range } from "../core/arrays.ts";
 import { groupRows } from "../core/cut-folds.ts";
 import { checkWeights, Dataset } from "../core/data/dataset.ts";
 import { TreemootError } from "../core/errors.ts";
-import { type Columns, type Features, type Matrix } from "../core/data/features.ts";
+import {
+  type Columns,
+  type AnyFeatures,
+  type Features,
+  type Matrix,
+} from "../core/data/features.ts";
 import type { Label } from "../core/data/labels.ts";
 import { anySeed, checkOptions, flag, numberWhere } from "../core/options.ts";
 import { deriveSeed, Random, shuffleItems } from "../core/random.ts";
@@ -21,7 +26,7 @@ export interface TrainTestSplitOptions extends WeightOptions {
 }
 
 /** One side of a split. Its rows keep their order. */
-export interface Part<Inputs extends Features = Features, T extends Label = Label> {
+export interface Part<Inputs extends AnyFeatures = Features, T extends Label = Label> {
   /** In the form that was passed, but a dataframe gives an object of columns. */
   readonly X: Inputs extends readonly (infer Row)[]
     ? Row[]
@@ -47,7 +52,7 @@ const FEW_CLASSES = 20;
  * const { train, test } = trainTestSplit(X, y, { testFraction: 0.2 });
  * accuracy(test.y, learner.fit(train.X, train.y).predict(test.X));
  */
-export function trainTestSplit<Inputs extends Features, T extends Label>(
+export function trainTestSplit<Inputs extends AnyFeatures, T extends Label>(
   X: Inputs,
   y: ArrayLike<T>,
   options: TrainTestSplitOptions = {},
@@ -79,7 +84,7 @@ export function trainTestSplit<Inputs extends Features, T extends Label>(
   const part = (side: number): Part<Inputs, T> => {
     const picked = all.filter((row) => isTest[row] === side);
     return {
-      X: rows.source.pick(picked) as Part<Inputs, T>["X"],
+      X: rows.source.cut(picked) as Part<Inputs, T>["X"],
       y: Array.from(picked, (row) => y[row]),
       ...(weights && { sampleWeight: Array.from(picked, (row) => weights[row]) }),
       rows: Array.from(picked),

@@ -1,6 +1,6 @@
 import { gapTest } from "../core/data/cell-reader.ts";
 import { toLabel } from "../core/data/cells.ts";
-import { type Features, toSource } from "../core/data/features.ts";
+import { type AnyFeatures, toSource } from "../core/data/features.ts";
 import type { Label } from "../core/data/labels.ts";
 import { Rows } from "../core/data/rows.ts";
 import { type Column, nameOf, type Schema } from "../core/data/schema.ts";
@@ -33,7 +33,7 @@ const MOST_VALUES = 10;
  * @example
  * for (const { message } of checkInputs(model, batch)) console.warn(message);
  */
-export function checkInputs(model: Model, X: Features): InputFinding[] {
+export function checkInputs(model: Model, X: AnyFeatures): InputFinding[] {
   const schemas = model instanceof Model ? [...new Set(schemasOf(model))] : [];
   if (schemas.length === 0) {
     throw new TreemootError(

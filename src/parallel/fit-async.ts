@@ -2,7 +2,7 @@ import { learnerRule } from "../core/adapter.ts";
 import { Dataset } from "../core/data/dataset.ts";
 import type { Label } from "../core/data/labels.ts";
 import { apparentWidth, type Rows } from "../core/data/rows.ts";
-import type { Features } from "../core/data/source.ts";
+import { type AnyFeatures, type Features, toFeatures } from "../core/data/features.ts";
 import { markTrainingRows } from "../core/fingerprint.ts";
 import {
   type AnyFamily,
@@ -34,20 +34,20 @@ export interface FitAsyncOptions extends FitOptions, AsyncOptions {}
  */
 export function fitAsync<F extends AnyFamily, T extends F["target"]>(
   learner: Learner<F>,
-  X: Features,
+  X: AnyFeatures,
   y: ArrayLike<T>,
   options?: FitAsyncOptions,
 ): Promise<Fitted<F, T>>;
 /** A learner of your own is fitted in one step, on the calling thread. */
 export function fitAsync<Y, M>(
   learner: { fit(X: Features, y: Y, options: FitOptions): M },
-  X: Features,
+  X: AnyFeatures,
   y: Y,
   options?: FitAsyncOptions,
 ): Promise<Awaited<M>>;
 export async function fitAsync(
   learner: Pick<Learner, "fit">,
-  X: Features,
+  X: AnyFeatures,
   y: ArrayLike<Label>,
   options: FitAsyncOptions = {},
 ): Promise<Model> {
@@ -61,7 +61,7 @@ export async function fitAsync(
   }
   const { signal, onProgress, sampleWeight, seed } = checked;
   signal?.throwIfAborted();
-  const model = await learner.fit(X, y, { sampleWeight, seed });
+  const model = await learner.fit(toFeatures(X), y, { sampleWeight, seed });
   onProgress?.(1);
   return model;
 }

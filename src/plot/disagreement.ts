@@ -1,4 +1,4 @@
-import type { Features } from "../core/data/features.ts";
+import type { AnyFeatures } from "../core/data/features.ts";
 import { type AnyCommittee, toPanel } from "../core/voting/join.ts";
 import type { Label } from "../core/data/labels.ts";
 import { oneOf } from "../core/options.ts";
@@ -31,7 +31,7 @@ const TITLES: Readonly<Record<measures.MeasureName, string>> = {
  */
 export function plotDisagreement(
   committee: AnyCommittee,
-  X: Features,
+  X: AnyFeatures,
   y: ArrayLike<Label>,
   options: DisagreementPlotOptions = {},
 ): Chart {
@@ -40,7 +40,7 @@ export function plotDisagreement(
   const rules = { measure: oneOf(Object.keys(TITLES)) };
   const plane = new Plane(owner, { X, y }, options, panel, rules);
   const { measure = panel.classes.length > 0 ? "voteEntropy" : "predictionStd" } = options;
-  const score: (committee: AnyCommittee, X: Features) => number[] = measures[measure];
+  const score: (committee: AnyCommittee, X: AnyFeatures) => number[] = measures[measure];
   const scores = score(committee, plane.grid());
   const heat = measure === "voteMargin" ? scores.map((margin) => 1 - margin) : scores;
   const ramp = { label: TITLES[measure], domain: extent(heat.concat(0)) };

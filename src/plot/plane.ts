@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import { checkWeights } from "../core/data/dataset.ts";
 import { TreemootError } from "../core/errors.ts";
-import { type Features, type Source, toSource } from "../core/data/features.ts";
+import { type AnyFeatures, type Features, type Source, toSource } from "../core/data/features.ts";
 import { inferSchema } from "../core/data/infer-schema.ts";
 import {
   encodeTargets,
@@ -66,7 +66,7 @@ export class Plane {
   /** `model` gives the columns and the classes that a fitted model knows. */
   constructor(
     owner: string,
-    { X, y }: { X: Features; y: ArrayLike<Label> },
+    { X, y }: { X: AnyFeatures; y: ArrayLike<Label> },
     options: PlaneOptions,
     model?: { schema: Schema | undefined; classes: readonly Label[] },
     moreRules: Record<string, Rule> = {},

@@ -1,5 +1,5 @@
 import { toModel } from "../core/adapter.ts";
-import type { Features } from "../core/data/features.ts";
+import type { AnyFeatures } from "../core/data/features.ts";
 import { type Label, positionsOf } from "../core/data/labels.ts";
 import type { ModelLike } from "../core/model.ts";
 import { extent } from "./axes.ts";
@@ -18,7 +18,7 @@ const MOST_NAMED_REGIONS = 150;
  * @example
  * plotPoints([[0, 0], [1, 1]], ["no", "yes"]);
  */
-export function plotPoints(X: Features, y: ArrayLike<Label>, options: PlaneOptions = {}): Chart {
+export function plotPoints(X: AnyFeatures, y: ArrayLike<Label>, options: PlaneOptions = {}): Chart {
   return new Plane("plotPoints", { X, y }, options).draw({ title: "The data", marks: () => [] });
 }
 
@@ -31,7 +31,7 @@ export function plotPoints(X: Features, y: ArrayLike<Label>, options: PlaneOptio
  */
 export function plotRegions(
   model: ModelLike,
-  X: Features,
+  X: AnyFeatures,
   y: ArrayLike<Label>,
   options: PlaneOptions = {},
 ): Chart {

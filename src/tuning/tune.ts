@@ -1,6 +1,6 @@
 import { checkWeights, Dataset } from "../core/data/dataset.ts";
 import type { Label } from "../core/data/labels.ts";
-import type { Features } from "../core/data/source.ts";
+import type { AnyFeatures } from "../core/data/source.ts";
 import { TreemootError } from "../core/errors.ts";
 import { type Folds, foldsRule } from "../core/folds.ts";
 import type { Learner, Sample } from "../core/learner.ts";
@@ -54,7 +54,7 @@ const MOST_TRIALS = 10_000;
  */
 export async function tune<L extends Learner>(
   learner: L,
-  X: Features,
+  X: AnyFeatures,
   y: ArrayLike<Label>,
   options: TuneOptions = {},
 ): Promise<Tuning<L>> {

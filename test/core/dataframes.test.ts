@@ -92,10 +92,33 @@ describe.each([
   });
 });
 
-test("a user's learner gets a dataframe's rows as columns", () => {
-  const estimator = { fit: () => ({ predict: ({ rooms }) => Array.from(rooms, Number) }) };
-  const bagging = moot.baggingRegressor({ estimator, nEstimators: 2 }).fit(plain, y);
-  expect(bagging.predict(plain)).toEqual(columns.rooms.map(Number));
+test.each([
+  ["columns", columns],
+  ["Arrow", plain],
+  ["Arquero", aq.from(records)],
+])("a user's own code gets %s as records", async (_, X) => {
+  const roomsOf = (rows) => rows.map(({ rooms }) => Number(rooms));
+  const own = {
+    fit(rows, targets) {
+      expect(roomsOf(rows)).toHaveLength(targets.length);
+      return { predict: roomsOf };
+    },
+  };
+  const bagging = moot.baggingRegressor({ estimator: own, nEstimators: 2 }).fit(X, y);
+  expect(bagging.predict(X)).toEqual(roomsOf(records));
+  const stack = moot.stackingRegressor({
+    estimators: [forest],
+    finalEstimator: own,
+    passthrough: true,
+  });
+  expect(stack.fit(X, y).predict(X)).toEqual(roomsOf(records));
+  expect(await moot.fitAsync({ fit: roomsOf }, X, y)).toEqual(roomsOf(records));
+
+  const strategy = (_, rows) => roomsOf(rows);
+  const learner = moot.activeLearner({ estimators: [own, forest], pool: X, strategy });
+  learner.teach([1, 2], y.slice(1, 3));
+  expect(learner.labelled.X).toEqual(records.slice(1, 3));
+  expect(learner.query().scores).toEqual([4]);
 });
 
 test("Arrow's decimals, half floats and fine timestamps keep their values", () => {
@@ -117,7 +140,7 @@ test("Arrow's decimals, half floats and fine timestamps keep their values", () =
       }),
     ),
   });
-  expect(toSource(table).pick(Int32Array.of(0, 1))).toEqual({
+  expect(toSource(table).cut(Int32Array.of(0, 1))).toEqual({
     price: [123.45, -0.07],
     half: [1.5, null],
     count: Float64Array.of(NaN, 7),

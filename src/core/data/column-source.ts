@@ -1,4 +1,3 @@
-import { range } from "../arrays.ts";
 import { show, TreemootError } from "../errors.ts";
 import { copyList, isList } from "../options.ts";
 import type { Cell } from "./cells.ts";
@@ -9,7 +8,7 @@ import {
   type ColumnReader,
   type Columns,
   type EditableCopy,
-  type Features,
+  type AnyFeatures,
   type Heading,
   matchColumns,
   read,
@@ -21,7 +20,7 @@ const TILE_ROWS = 256;
 
 /** An object of columns or a dataframe. Its parts and copies are objects of columns. */
 export class ColumnSource extends Source {
-  readonly X: Features;
+  readonly X: AnyFeatures;
   readonly rowCount: number;
   readonly isNamed = true;
   readonly headings: readonly Heading[];
@@ -31,7 +30,7 @@ export class ColumnSource extends Source {
   /** The cells of each schema's columns, which every block of rows needs. */
   readonly #matched = new Map<Schema, ArrayLike<unknown>[]>();
 
-  constructor(X: Features, frame: Frame) {
+  constructor(X: AnyFeatures, frame: Frame) {
     super();
     const { names } = frame;
     this.X = X;
@@ -56,7 +55,11 @@ export class ColumnSource extends Source {
     return (row) => read(cells, row);
   }
 
-  pick(indices: Int32Array): Columns {
+  pick(indices: Int32Array): object[] {
+    return this.records(indices);
+  }
+
+  override cut(indices: Int32Array): Columns {
     return this.#map((cells) => {
       // A typed array stays one, unless it is a Node `Buffer`, which must not be constructed.
       const isTyped = !Array.isArray(cells) && !(cells instanceof Uint8Array);
@@ -77,15 +80,6 @@ export class ColumnSource extends Source {
       donors.forEach((donor, row) => ((X[key] as unknown[])[row] = cellAt(donor)));
     };
     return { X, fill };
-  }
-
-  imitate(other: Source): Features {
-    const rows = range(other.rowCount);
-    // Data without rows may not show its columns.
-    const { headings } = other.isNamed && other.rowCount > 0 ? other : this;
-    return Object.fromEntries(
-      headings.map(({ name }, at) => [name, Array.from(rows, other.column(name, at))]),
-    ) as Columns;
   }
 
   protected write(indices: Int32Array, schema: Schema, table: Float64Array): void {

@@ -1,6 +1,6 @@
 import { type Allocate, allocatePrivately } from "../arrays.ts";
 import { show, TreemootError } from "../errors.ts";
-import type { Features } from "./features.ts";
+import type { AnyFeatures } from "./features.ts";
 import { type CategoricalColumns, inferSchema, withRanges } from "./infer-schema.ts";
 import { encodeTargets, type Label, type Targets, type Task } from "./labels.ts";
 import { isList } from "../options.ts";
@@ -35,7 +35,7 @@ export class Dataset<T extends Label = Label> {
   }
 
   static from<T extends Label>(
-    X: Features,
+    X: AnyFeatures,
     y: ArrayLike<T>,
     task: Task,
     allocate?: Allocate,

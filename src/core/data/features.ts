@@ -3,15 +3,16 @@ import { type ArqueroTable, arqueroFrame, arrowFrame, type ArrowTable } from "./
 import { MatrixSource } from "./matrix-source.ts";
 import { RecordSource } from "./record-source.ts";
 import { RowSource } from "./row-source.ts";
-import type { Features, Matrix, Source } from "./source.ts";
+import type { AnyFeatures, Features, Matrix, Source } from "./source.ts";
+import { range } from "../arrays.ts";
 import { show, TreemootError } from "../errors.ts";
 import { isList, isRecord } from "../options.ts";
 
 export type { Cell } from "./cells.ts";
-export type { Columns, Features, Matrix, Source } from "./source.ts";
+export type { AnyFeatures, Columns, Features, Matrix, Source } from "./source.ts";
 
 /** Tells which form `X` has, and checks that every row has it. Nothing else tests the form. */
-export function toSource(X: Features): Source {
+export function toSource(X: AnyFeatures): Source {
   const form: unknown = X;
   if (isRecord(form)) {
     if (typeof form.getChildAt === "function")
@@ -45,4 +46,11 @@ export function toSource(X: Features): Source {
     });
   }
   return areRecords ? new RecordSource(X) : new RowSource(X);
+}
+
+/** `X` for a user's own code. */
+export function toFeatures(X: AnyFeatures): Features {
+  if (Array.isArray(X)) return X;
+  const source = toSource(X);
+  return source instanceof MatrixSource ? source.X : source.pick(range(source.rowCount));
 }

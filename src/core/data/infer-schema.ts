@@ -4,7 +4,7 @@ import type { Column, ColumnDetails, ColumnType } from "./column.ts";
 import { inferColumn } from "./infer-column.ts";
 import { isMissing } from "./labels.ts";
 import { Schema } from "./schema.ts";
-import type { Features, Heading, Source } from "./source.ts";
+import type { AnyFeatures, Features, Heading, Source } from "./source.ts";
 
 /** Columns, by name or position, that hold categories though they look like numbers or dates. */
 export type CategoricalColumns = readonly (string | number)[];
@@ -18,7 +18,7 @@ export function categoricalRule(): Rule {
 /** The most cells that one table may have: 8 GiB of doubles, and well within 32-bit indices. */
 export const MAX_CELLS = 2 ** 30;
 
-const wholes = /* @__PURE__ */ new WeakMap<Features, Source>();
+const wholes = /* @__PURE__ */ new WeakMap<AnyFeatures, Source>();
 
 /**
  * Marks `X` as a bag, a fold or the labelled rows of `whole`. A model that is fitted on it, even by

@@ -1,10 +1,10 @@
-import type { Features } from "./features.ts";
+import type { AnyFeatures } from "./features.ts";
 import type { Label } from "./labels.ts";
 import { isRecord, type Rule, satisfying } from "../options.ts";
 
 /** Rows and their targets. */
 export interface LabelledRows<T extends Label = Label> {
-  readonly X: Features;
+  readonly X: AnyFeatures;
   readonly y: ArrayLike<T>;
 }
 

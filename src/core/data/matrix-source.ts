@@ -69,7 +69,7 @@ export class MatrixSource extends Source {
     return { X: { ...this.X, ...lists, data }, fill };
   }
 
-  imitate(other: Source): Features {
+  override imitate(other: Source): Features {
     if (other instanceof MatrixSource) return other.X;
     const { columns } = this.X;
     const rows = other.rowCount;

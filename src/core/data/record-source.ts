@@ -63,10 +63,6 @@ export class RecordSource extends Source {
     return { X, fill };
   }
 
-  imitate(other: Source): Features {
-    return Array.from(range(other.rowCount), (row) => Object.fromEntries(other.entries(row)));
-  }
-
   protected write(indices: Int32Array, schema: Schema, table: Float64Array): void {
     if (!schema.isNamed) {
       throw new TreemootError(

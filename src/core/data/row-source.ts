@@ -1,3 +1,4 @@
+import { range } from "../arrays.ts";
 import { TreemootError } from "../errors.ts";
 import { copyList } from "../options.ts";
 import type { Cell } from "./cells.ts";
@@ -50,9 +51,9 @@ export class RowSource extends Source {
     return { X, fill };
   }
 
-  imitate(other: Source): Features {
+  override imitate(other: Source): Features {
     // An empty array shows no form.
-    if (this.rowCount === 0) return other.X;
+    if (this.rowCount === 0) return other.pick(range(other.rowCount));
     const columns = other.headings.map(({ name }, position) => other.column(name, position));
     return Array.from({ length: other.rowCount }, (_, row) => columns.map((at) => at(row)));
   }

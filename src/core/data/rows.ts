@@ -1,6 +1,6 @@
 import { type Allocate, allocatePrivately, gatherRows, range } from "../arrays.ts";
 import type { Source } from "./source.ts";
-import { type Features, toSource } from "./features.ts";
+import { type AnyFeatures, type Features, toSource } from "./features.ts";
 import type { Schema } from "./schema.ts";
 
 /**
@@ -27,7 +27,7 @@ export class Rows {
     this.#inherit = inherit;
   }
 
-  static from(X: Features): Rows {
+  static from(X: AnyFeatures): Rows {
     return new Rows(toSource(X));
   }
 
@@ -72,7 +72,7 @@ export class Rows {
   }
 }
 
-/** The rows in the form that the user passed. */
+/** The rows as the user passed them, for the user's own code. */
 export function originalOf({ source, indices }: Rows): Features {
   return source.pick(indices);
 }

@@ -1,14 +1,15 @@
 /*
  * How users' data reaches a learner.
  *
- * - `Features` is `X` as a user holds it, in one of several forms.
+ * - `AnyFeatures` is `X` as a user holds it, in one of several forms. `Features` are those that
+ *   a user's own code is handed.
  * - A `Source` reads one form, column by column. No other code knows the forms apart.
  * - A `Schema` is what a model knows of its columns. It turns a cell into a number, and leaves
  *   all but the plainest cells to the column's `CellReader`.
  * - `Rows` are some rows of a source, with their encoding under each schema that was asked for.
  * - A `Dataset` is `Rows` and their targets, which all the members and folds of one fit share.
  */
-import { type Allocate, allocatePrivately, quickSum } from "../arrays.ts";
+import { type Allocate, allocatePrivately, quickSum, range } from "../arrays.ts";
 import { show, showList, TreemootError } from "../errors.ts";
 import type { Cell } from "./cells.ts";
 import type { ColumnDetails } from "./column.ts";
@@ -31,9 +32,11 @@ export interface Matrix {
 /** Equally long columns, by name. Each is an array or a typed array. */
 export type Columns = Readonly<Record<string, ArrayLike<Cell>>>;
 
-/** The inputs of many rows: an array of rows or of records, columns, a dataframe, or a flat matrix. */
-export type Features =
-  readonly ArrayLike<Cell>[] | readonly object[] | Columns | ArrowTable | ArqueroTable | Matrix;
+/** The inputs of many rows, as your own code gets them: an array of rows or of records, or a flat matrix. */
+export type Features = readonly ArrayLike<Cell>[] | readonly object[] | Matrix;
+
+/** What you may pass as `X`. Your own learner or model gets columns and dataframes as records. */
+export type AnyFeatures = Features | Columns | ArrowTable | ArqueroTable;
 
 /** A column as the data presents it. */
 export interface Heading {
@@ -51,14 +54,14 @@ export type ColumnReader = (row: number) => unknown;
 
 /** A private copy of some data, in the same form. */
 export interface EditableCopy {
-  readonly X: Features;
+  readonly X: AnyFeatures;
   /** Gives each row of one column the value that the original has in the row `donors[row]`. */
   fill(name: string | null, position: number, donors: Int32Array): void;
 }
 
-/** Reads one form of `Features`. A column goes by name if both sides have one, and else by position. */
+/** Reads one form of `AnyFeatures`. A column goes by name if both sides have one, and else by position. */
 export abstract class Source {
-  abstract readonly X: Features;
+  abstract readonly X: AnyFeatures;
   abstract readonly rowCount: number;
   abstract readonly isNamed: boolean;
   /** In the data's own order. */
@@ -73,10 +76,21 @@ export abstract class Source {
   /** The rows at `indices`, for a user's own code. */
   abstract pick(indices: Int32Array): Features;
 
+  /** The rows at `indices`, held as this data is. */
+  cut(indices: Int32Array): AnyFeatures {
+    return this.pick(indices);
+  }
+
   abstract copy(): EditableCopy;
 
-  /** The data of `other` in this form, which is the one that a user's own code expects. */
-  abstract imitate(other: Source): Features;
+  /** The data of `other` in the form that `pick` gives, which is records unless overridden. */
+  imitate(other: Source): Features {
+    return other.records(range(other.rowCount));
+  }
+
+  protected records(indices: Int32Array): object[] {
+    return Array.from(indices, (row) => Object.fromEntries(this.entries(row)));
+  }
 
   /** Checks the rows at `indices`, and writes them into `table` as `schema` encodes them. */
   protected abstract write(indices: Int32Array, schema: Schema, table: Float64Array): void;

@@ -1,5 +1,5 @@
 import { softmaxRows, sum } from "../../core/arrays.ts";
-import type { Features } from "../../core/data/features.ts";
+import type { AnyFeatures } from "../../core/data/features.ts";
 import type { Label } from "../../core/data/labels.ts";
 import { showList, TreemootError } from "../../core/errors.ts";
 import type { LearnerLike } from "../../core/learner.ts";
@@ -65,7 +65,7 @@ function goalRules(): Rules<ThresholdGoal> {
  */
 export function tuneThresholds<T extends Label>(
   subject: ModelLike<T> | LearnerLike,
-  X: Features,
+  X: AnyFeatures,
   y: ArrayLike<T>,
   options?: TuneThresholdsOptions,
 ): SumThreshold | ClassThresholds;
@@ -77,7 +77,7 @@ export function tuneThresholds<T extends Label>(
 ): SumThreshold | ClassThresholds;
 export function tuneThresholds(
   first: ModelLike | LearnerLike | ArrayLike<Label>,
-  second: Features | Probabilities,
+  second: AnyFeatures | Probabilities,
   third?: ArrayLike<Label> | TuneProbabilitiesOptions,
   options: TuneThresholdsOptions = {},
 ): SumThreshold | ClassThresholds {
@@ -89,7 +89,7 @@ export function tuneThresholds(
     return chooseThresholds(outcomes, checked, { isMean: false });
   }
   const checked = checkOptions(owner, options, { ...goalRules(), ...diagnosticRules() });
-  const examples = { X: second as Features, y: third as ArrayLike<Label> };
+  const examples = { X: second as AnyFeatures, y: third as ArrayLike<Label> };
   const tests = modelTests(owner, first, { ...checked, ...examples, task: "classification" });
   const parts = Array.from(tests, ({ model, testSet }) => {
     if (model.task === "regression") {

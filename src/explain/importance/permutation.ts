@@ -1,6 +1,6 @@
 import { positiveIndices, range, sum } from "../../core/arrays.ts";
 import { remember } from "../../core/data/dataset.ts";
-import type { Features } from "../../core/data/features.ts";
+import type { AnyFeatures } from "../../core/data/features.ts";
 import type { Label, Task } from "../../core/data/labels.ts";
 import type { LearnerLike } from "../../core/learner.ts";
 import type { Model, ModelLike } from "../../core/model.ts";
@@ -51,7 +51,7 @@ const MOST_REPEATS = 1000;
  */
 export function permutationImportance<T extends Label>(
   subject: ModelLike<T> | LearnerLike,
-  X: Features,
+  X: AnyFeatures,
   y: ArrayLike<T>,
   options: PermutationImportanceOptions = {},
 ): PermutationImportance {
