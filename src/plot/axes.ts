@@ -24,6 +24,8 @@ export interface NumberAxis {
 export interface NameAxis {
   readonly label: string;
   readonly names: readonly string[];
+  /** Whether names too long for the margin may stand above their rows. */
+  readonly mayStack?: boolean;
 }
 
 export type Axis = NumberAxis | NameAxis;

@@ -44,7 +44,7 @@ export function rowLayout(
 ): Pick<ChartSpec, "y" | "height" | "marginRight" | "marks"> {
   const at = { y: [...names.keys()], frameAnchor: "right", textAnchor: "start", dx: 8 } as const;
   return {
-    y: { label: "", names },
+    y: { label: "", names, mayStack: true },
     height: ROW_HEIGHT * names.length,
     marginRight: Math.ceil(widest(figures)) + 16,
     marks: () => [marks, Plot.text(figures, at)],

@@ -19,9 +19,16 @@ export class Chart {
   /** In pixels. */
   readonly width: number;
   readonly #draw: (document: Document) => Element;
+  readonly #forPhone: (() => Chart) | undefined;
 
   /** @internal */
-  constructor(title: string, width: number, draw: (document: Document) => Element) {
+  constructor(
+    title: string,
+    width: number,
+    draw: (document: Document) => Element,
+    forPhone?: () => Chart,
+  ) {
+    this.#forPhone = forPhone;
     this.title = title;
     this.width = width;
     this.#draw = draw;
@@ -44,6 +51,11 @@ export class Chart {
 
   /** The text of a self-contained HTML file. */
   toHtml(): string {
-    return page(this.title, figure(this.toSvg(), this.width));
+    return page(this.title, this.toFigure());
+  }
+
+  /** @internal */
+  toFigure(): string {
+    return figure(this.toSvg(), this.width, this.#forPhone?.().toSvg());
   }
 }

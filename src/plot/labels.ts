@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import type { Area } from "./axes.ts";
-import { INK, MUTED } from "./palette.ts";
-import { shorten, textWidth } from "./text.ts";
+import { INK } from "./palette.ts";
+import { textWidth } from "./text.ts";
 
 /** A place in pixels from the plotting area's top left corner. */
 export interface Pixel {
@@ -20,71 +20,111 @@ interface Rectangle extends Pixel {
   readonly up: number;
 }
 
-const SIZE = 11;
+/** A place for a label, and the way from its point to its nearest edge or corner. */
+interface Placement {
+  readonly box: Rectangle;
+  readonly reach: Pixel;
+}
+
+export const LABEL_SIZE = 11;
 /** Above first, then below, then the sides and corners. */
-const DIRECTIONS = [
-  [0, -1],
-  [0, 1],
-  [1, 0],
-  [-1, 0],
-  [-1, -1],
-  [1, -1],
-  [1, 1],
-  [-1, 1],
-];
-const DISTANCES = [6, 16, 28, 42, 58];
+// prettier-ignore
+const DIRECTIONS = [[0, -1], [0, 1], [1, 0], [-1, 0], [-1, -1], [1, -1], [1, 1], [-1, 1]];
+const DISTANCES = [6, 16, 26, 38, 52, 70];
+/** A label keeps this far from other dots, so that its own is clearly the nearest. */
+const CLEARANCE = 10;
+const DOT_RADIUS = 4;
 
 function overlap(a: Rectangle, b: Rectangle): boolean {
   return Math.abs(a.x - b.x) < a.across + b.across && Math.abs(a.y - b.y) < a.up + b.up;
 }
 
+function square({ x, y }: Pixel, half: number): Rectangle {
+  return { x, y, across: half, up: half };
+}
+
+function boxOf({ x, y, text }: PointLabel): Rectangle {
+  return { x, y, across: textWidth(text, LABEL_SIZE) / 2 + 1, up: LABEL_SIZE / 2 + 1 };
+}
+
+function isFree(box: Rectangle, taken: readonly Rectangle[], { width, height }: Area): boolean {
+  return (
+    Math.abs(box.x - width / 2) + box.across <= width / 2 &&
+    Math.abs(box.y - height / 2) + box.up <= height / 2 &&
+    !taken.some((other) => overlap(box, other))
+  );
+}
+
+/** Writes each label on its own point, unless it would cover an earlier one. */
+export function centerLabels(labels: readonly PointLabel[], area: Area): Plot.Markish[] {
+  const taken: Rectangle[] = [];
+  return labels.flatMap((label) => {
+    const box = boxOf(label);
+    if (!isFree(box, taken, area)) return [];
+    taken.push(box);
+    return [textAt(box, label)];
+  });
+}
+
 /**
- * Writes each label at the nearest place that covers no other label and no dot, with a line to its point
- * if that is far. A label with no such place is left out. With `centred`, only its own point will do.
+ * Writes each label where it cannot be taken for another dot's: beside its own, or at the end of a
+ * line that crosses no dot and no label. One with no such place gets `undefined`.
  */
 export function placeLabels(
   labels: readonly PointLabel[],
   dots: readonly Pixel[],
   area: Area,
-  centred: boolean = false,
-): Plot.Markish[] {
-  const taken: Rectangle[] = dots.map(({ x, y }) => ({ x, y, across: 4, up: 4 }));
-  const isFree = (box: Rectangle): boolean =>
-    Math.abs(box.x - area.width / 2) + box.across <= area.width / 2 &&
-    Math.abs(box.y - area.height / 2) + box.up <= area.height / 2 &&
-    !taken.some((other) => overlap(box, other));
-  return labels.flatMap((label) => {
-    const text = shorten(label.text, 150, SIZE);
-    const [across, up] = [textWidth(text, SIZE) / 2 + 1, SIZE / 2 + 1];
-    const offers = DISTANCES.flatMap((distance) =>
-      DIRECTIONS.map(([right, down]) => ({
-        across,
-        up,
-        reach: [right * distance, down * distance],
-        x: label.x + right * (across + distance),
-        y: label.y + down * (up + distance),
-      })),
+): (Plot.Markish | undefined)[] {
+  const taken: Rectangle[] = [];
+  return labels.map((label) => {
+    const distanceOf = (dot: Pixel): number => Math.hypot(dot.x - label.x, dot.y - label.y);
+    // A dot under this one is the same place to the eye.
+    const others = dots.filter((dot) => distanceOf(dot) > 1);
+    const blocked = [...taken, ...others.map((dot) => square(dot, CLEARANCE))];
+    const obstacles = [...taken, ...others.map((dot) => square(dot, DOT_RADIUS))];
+    const found = placementsOf(label).find(
+      ({ box, reach }) =>
+        isFree(box, blocked, area) &&
+        stepsOf(label, reach).every((step) => isFree(step, obstacles, area)),
     );
-    const box = (centred ? [{ ...label, across, up, reach: [0, 0] }] : offers).find(isFree);
-    if (!box) return [];
-    taken.push(box);
-    return [[leaderOf(label, box.reach), textAt(box, text, label.ink)]];
+    if (!found) return undefined;
+    const steps = stepsOf(label, found.reach);
+    taken.push(found.box, ...steps);
+    const from = { dx: label.x, dy: label.y };
+    const style = { stroke: label.ink, strokeWidth: 0.8 };
+    const leader = steps.length > 0 ? strokeAt(from, found.reach.x, found.reach.y, style) : null;
+    return [leader, textAt(found.box, label)];
   });
 }
 
-function leaderOf({ x, y }: Pixel, [right, down]: number[]): Plot.Markish {
-  if (Math.max(Math.abs(right), Math.abs(down)) <= DISTANCES[0]) return null;
-  return strokeAt({ dx: x, dy: y }, right, down, { stroke: MUTED, strokeWidth: 0.8 });
+function placementsOf(label: PointLabel): Placement[] {
+  const { x, y, across, up } = boxOf(label);
+  return DISTANCES.flatMap((distance) =>
+    DIRECTIONS.map(([right, down]) => ({
+      box: { across, up, x: x + right * (across + distance), y: y + down * (up + distance) },
+      reach: { x: right * distance, y: down * distance },
+    })),
+  );
 }
 
-function textAt({ x, y }: Pixel, text: string, ink: string = INK): Plot.Markish {
+/** Small squares along the line to a label; none if the label is beside its point. */
+function stepsOf({ x, y }: Pixel, reach: Pixel): Rectangle[] {
+  const length = Math.max(Math.abs(reach.x), Math.abs(reach.y));
+  const steps = [];
+  for (let gone = DISTANCES[0] + 1; gone < length; gone += 3) {
+    steps.push(square({ x: x + (reach.x * gone) / length, y: y + (reach.y * gone) / length }, 1));
+  }
+  return steps;
+}
+
+function textAt({ x, y }: Pixel, { text, ink = INK }: PointLabel): Plot.Markish {
   return Plot.text([text], {
     frameAnchor: "top-left",
     dx: x,
     dy: y,
     textAnchor: "middle",
     lineAnchor: "middle",
-    fontSize: SIZE,
+    fontSize: LABEL_SIZE,
     fill: ink,
     stroke: "white",
     strokeWidth: 2.5,

@@ -5,10 +5,11 @@ import type { ModelLike } from "../core/model.ts";
 import { extent } from "./axes.ts";
 import type { Chart } from "./chart.ts";
 import type { ChartSpec } from "./frame.ts";
-import { placeLabels } from "./labels.ts";
+import { centerLabels, LABEL_SIZE } from "./labels.ts";
 import { COLOR_COUNT, styleOf, tint } from "./palette.ts";
 import { Plane, type PlaneOptions } from "./plane.ts";
 import { heatMap, raster } from "./raster.ts";
+import { shorten } from "./text.ts";
 
 const MOST_NAMED_REGIONS = 150;
 
@@ -84,10 +85,10 @@ function regionNames(
   const largest = [...corners.values()].sort((a, b) => sizes[b] - sizes[a]);
   return (area) => {
     const labels = largest.slice(0, MOST_NAMED_REGIONS).map((cell) => ({
-      text: String(classes[codes[cell]]),
+      text: shorten(String(classes[codes[cell]]), 150, LABEL_SIZE),
       x: (((cell % side) + 1 - sizes[cell] / 2) / side) * area.width,
       y: ((Math.floor(cell / side) + 1 - sizes[cell] / 2) / side) * area.height,
     }));
-    return placeLabels(labels, [], area, true);
+    return centerLabels(labels, area);
   };
 }

@@ -4,8 +4,8 @@ import { isMissing } from "../core/data/labels.ts";
 import { checkOptions, isRecord, listOf, satisfying, wholeNumber } from "../core/options.ts";
 import { Chart } from "./chart.ts";
 import { anyText } from "./options.ts";
-import { figure, page } from "./page.ts";
-import { escapeHtml, formatNumber } from "./text.ts";
+import { needing, page } from "./page.ts";
+import { escapeHtml, formatNumber, widest } from "./text.ts";
 
 /** One part of a report. A string is a paragraph. Everything but `trustedHtml` stays text. */
 export type Block =
@@ -29,6 +29,9 @@ export interface ReportParts {
 
 /** A report with this many sections lists them before the first. */
 const SECTIONS_WORTH_LISTING = 4;
+/** A table's letters against a chart's, with some room for bold. */
+const TABLE_SCALE = 1.25;
+const CELL_PADDING = 16;
 
 /**
  * The text of one self-contained HTML file.
@@ -61,7 +64,7 @@ export function htmlReport(parts: ReportParts): string {
 function render(block: Block, index: number): string {
   const place = `htmlReport: block ${index}`;
   if (typeof block === "string") return `<p>${escapeHtml(block)}</p>`;
-  if (block instanceof Chart) return figure(block.toSvg(), block.width);
+  if (block instanceof Chart) return block.toFigure();
   if (isRecord(block)) {
     if ("heading" in block) {
       const rules = { heading: anyText(), level: wholeNumber(2, 3) };
@@ -103,15 +106,32 @@ function renderTable(header: readonly string[], rows: readonly (readonly Cell[])
     if (isMissing(cell)) return "–";
     return typeof cell === "number" ? formatNumber(cell, 4) : String(cell);
   };
-  const classes = header.map((_, column) =>
-    rows.every((row) => /^[-−+–±×\d]|^$/.test(textOf(row[column]))) ? ' class="number"' : "",
-  );
-  const line = (tag: string, cells: readonly Cell[]): string => {
-    const marked = cells.map(
-      (cell, column) => `<${tag}${classes[column]}>${escapeHtml(textOf(cell))}</${tag}>`,
+  const texts = rows.map((row) => Array.from(row, textOf));
+  const columns = header.map((heading, column) => {
+    const own = texts.map((row) => row[column]);
+    const isNumber = own.every((text) => text.length < 40 && /^[-−+–±×<\d]|^$/.test(text));
+    // Words wrap, and figures do not.
+    const pieces = [
+      ...heading.split(" "),
+      ...own.flatMap((text) => (isNumber ? text : text.split(" "))),
+    ];
+    return {
+      heading: escapeHtml(heading),
+      style: isNumber ? ' class="number"' : "",
+      width: TABLE_SCALE * widest(pieces) + CELL_PADDING,
+    };
+  });
+  const head = columns.map(({ heading, style }) => `<th${style}>${heading}</th>`);
+  const body = texts.map((row) => {
+    const cells = columns.map(
+      ({ heading, style }, at) =>
+        `<td${style} data-heading="${heading}">${escapeHtml(row[at])}</td>`,
     );
-    return `<tr>${marked.join("")}</tr>\n`;
-  };
-  const body = rows.map((row) => line("td", row)).join("");
-  return `<div class="table"><table><thead>${line("th", header)}</thead><tbody>${body}</tbody></table></div>`;
+    return `<tr>${cells.join("")}</tr>\n`;
+  });
+  const width = columns.reduce((total, column) => total + column.width, 0);
+  return (
+    `<div class="table ${needing(width)}"><table><thead><tr>${head.join("")}</tr></thead>` +
+    `<tbody>${body.join("")}</tbody></table></div>`
+  );
 }

@@ -67,6 +67,17 @@ export function wrap(text: string, width: number, size: number, mostLines: numbe
   return lines.map((line) => shorten(line, width, size));
 }
 
+/** `items` on as many lines of `width` pixels as they need. None is broken. */
+export function fillLines(items: readonly string[], width: number): string[] {
+  const lines: string[] = [];
+  for (const item of items) {
+    const longer = `${lines.at(-1)} ${item}`;
+    if (lines.length > 0 && textWidth(longer) <= width) lines[lines.length - 1] = longer;
+    else lines.push(item);
+  }
+  return lines.map((line) => shorten(line, width));
+}
+
 /** `value` to `digits` significant digits. Whole digits are never rounded away. */
 export function formatNumber(value: number, digits: number = 3): string {
   const size = Math.abs(value);

@@ -270,6 +270,16 @@ describe("large inputs", () => {
     expect(Math.max(...linesOf(chart)[0].map(([, y]) => y))).toBeCloseTo(9);
   });
 
+  test("every unbeaten entry is named, however many tie or crowd", () => {
+    const points = upTo(400).map((at) => ({
+      name: `n${at}.`,
+      depth: at % 130,
+      accuracy: 80 + (at % 130) / 10,
+    }));
+    const text = textsOf(plot.plotAccuracyByDepth(points)).join(" ");
+    expect(points.filter(({ name }) => !text.includes(name))).toEqual([]);
+  });
+
   test("many dots keep their inside, not only their outline", () => {
     const x = upTo(9000).map((at) => Math.floor(at / 300));
     const svg = parse(

@@ -14,7 +14,9 @@ test.each(Object.entries(charts))("%s is one SVG in which users' text stays text
   expect(chart.toSvg()).not.toMatch(/<b>|NaN|undefined/);
   expect(textsOf(chart)).toContain(chart.title);
   expect(textsOf(chart).join("|").replace(/\\"/g, '"')).toContain(MARKUP);
-  expect(parseHTML(chart.toHtml()).document.querySelectorAll("svg")).toHaveLength(1);
+  expect(
+    parseHTML(chart.toHtml()).document.querySelectorAll("figure > svg, .wide > svg"),
+  ).toHaveLength(1);
 });
 
 test("a report's text stays text, and only trustedHtml is markup", () => {
