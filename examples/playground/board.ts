@@ -37,7 +37,7 @@ export class Board {
     element.addEventListener("keydown", (event) => {
       const move = MOVES[event.key];
       if (move) onMove(move);
-      else if (event.key === "Enter" || event.key === " ") onPlace();
+      else if (event.key === "Enter") onPlace();
       else return;
       event.preventDefault();
     });

@@ -15,6 +15,7 @@ const nEstimators = 50;
 export const ENSEMBLES = {
   "Forest-RI": randomForestClassifier({ nEstimators }),
   "Forest-RC": randomForestClassifier({ nEstimators, maxFeatures: 2, combinationSize: 2 }),
+  "Forest with soft leaves": randomForestClassifier({ nEstimators, minSamplesLeaf: 3 }),
   "Extra trees": extraTreesClassifier({ nEstimators }),
   Bagging: baggingClassifier({ nEstimators }),
   AdaBoost: adaBoostClassifier({ nEstimators, estimator: decisionTreeClassifier({ maxDepth: 2 }) }),
@@ -28,15 +29,9 @@ export const ENSEMBLES = {
   }),
 };
 
-export const COMBINERS = [
-  "average",
-  "majority",
-  "product",
-  "min",
-  "max",
-  "median",
-  "sum rule",
-] as const;
+export const CLASSES = ["A", "B", "C"];
+export const FIXED_RULES = ["average", "majority", "product", "min", "max", "median"] as const;
+export const COMBINERS = [...FIXED_RULES, "sum rule"] as const;
 
 export const MEASURES = {
   "Vote entropy": "voteEntropy",

@@ -1,11 +1,11 @@
-import { type Committee, query, sumThreshold, TreemootError } from "treemoot";
+import { type Committee, sumThreshold, TreemootError } from "treemoot";
 import { plotDisagreement, plotPoints, plotRegions } from "treemoot/plot";
 import { Board, type Place, SIDE } from "./board.ts";
-import { COMBINERS, ENSEMBLES, MEASURES } from "./choices.ts";
+import { CLASSES, COMBINERS, ENSEMBLES, MEASURES } from "./choices.ts";
+import { emptiestPlace, explainCombiner, mostDisputedPlace, RESOLUTION } from "./map.ts";
 
 /** With no more than these, a refit and a redraw fit between two clicks. */
 const MOST_POINTS = 500;
-const RESOLUTION = 100;
 
 const byId = <Kind extends HTMLElement>(id: string): Kind => document.getElementById(id) as Kind;
 const form = byId<HTMLFormElement>("playground");
@@ -20,6 +20,8 @@ function menu<Name extends string>(id: string, names: readonly Name[]): () => Na
 }
 const ensemble = menu("ensemble", Object.keys(ENSEMBLES) as (keyof typeof ENSEMBLES)[]);
 const combiner = menu("combiner", COMBINERS);
+const positive = menu("positive", CLASSES);
+byId<HTMLSelectElement>("positive").value = "B";
 const measure = menu("measure", Object.keys(MEASURES) as (keyof typeof MEASURES)[]);
 
 type Point = { readonly place: Place; readonly label: string };
@@ -44,6 +46,8 @@ let points: readonly Point[] = Object.entries(start).flatMap(([label, places]) =
 );
 const history: (readonly Point[])[] = [];
 let cross: Place = [SIDE / 2, SIDE / 2];
+let isAsking = false;
+/** The ringed place. It is found again at each redraw, so it follows the menus. */
 let asked: Place | undefined;
 let pendingFrame = 0;
 
@@ -65,6 +69,7 @@ function placeText(place: Place): string {
 }
 
 function addPoint(place: Place): void {
+  cross = place;
   const label = String(new FormData(form).get("label"));
   if (points.length < MOST_POINTS) setPoints([...points, { place, label }]);
 }
@@ -72,6 +77,7 @@ function addPoint(place: Place): void {
 function setPoints(next: readonly Point[], isUndo: boolean = false): void {
   if (!isUndo) history.push(points);
   points = next;
+  isAsking = false;
   asked = undefined;
   redrawSoon();
 }
@@ -86,24 +92,16 @@ function fit(): Committee<string> | string {
       labels,
     );
   } catch (error) {
-    if (error instanceof TreemootError) return error.message;
-    throw error;
+    if (!(error instanceof TreemootError)) throw error;
+    return `${ensemble()} finds no cut that does better than guessing, as when two classes share a spot. Add a point, or undo one.`;
   }
 }
 
-/** Of the places on a grid that have no point nearby, the one with the most disagreement. */
-function nextPlace(): Place {
-  const grid = Array.from({ length: 25 ** 2 }, (_, cell): Place => [
-    2 + 4 * (cell % 25),
-    2 + 4 * Math.floor(cell / 25),
-  ]);
-  const pool = grid.filter(([x, y]) =>
-    points.every(({ place }) => Math.max(Math.abs(place[0] - x), Math.abs(place[1] - y)) >= 2),
-  );
-  const model = fit();
-  // Until there is a committee, any place is as good as another.
-  if (typeof model === "string") return pool[Math.floor(Math.random() * pool.length)];
-  return pool[query(model, pool, { strategy: MEASURES[measure()], ties: "random" }).indices[0]];
+/** Until there is a committee, the place farthest from every point is the one to ask about. */
+function nextPlace(model: Committee<string> | string, X: Place[]): Place | undefined {
+  return typeof model === "string"
+    ? emptiestPlace(X)
+    : mostDisputedPlace(model, MEASURES[measure()], X);
 }
 
 /** However many events arrive, there is one refit for each frame. */
@@ -114,18 +112,21 @@ function redrawSoon(): void {
 
 function redraw(): void {
   const [X, y] = [points.map(({ place }) => place), points.map(({ label }) => label)];
+  const model = fit();
+  const next = isAsking ? nextPlace(model, X) : undefined;
+  if (next && String(next) !== String(asked)) cross = next;
+  asked = next;
   const view = {
     xDomain: [0, SIDE],
     yDomain: [0, SIDE],
     xLabel: "x",
     yLabel: "y",
-    classes: ["A", "B", "C"],
+    classes: CLASSES,
     marked: asked ? [asked] : [],
     resolution: RESOLUTION,
     width: boards[0].width,
   } as const;
   const status = [`${points.length} ${points.length === 1 ? "point" : "points"}.`];
-  const model = fit();
   if (typeof model === "string") {
     boards[0].show(plotPoints(X, y, { ...view, title: "Decision regions" }));
     boards[1].show(
@@ -133,33 +134,46 @@ function redraw(): void {
     );
     status.push(model);
   } else {
-    const [name, positive] = [combiner(), model.classes[1]];
+    const name = combiner();
+    // A class with no points cannot be the positive one.
+    const chosen = model.classes.includes(positive()) ? positive() : model.classes[1];
     const rule =
-      name === "sum rule" ? sumThreshold({ positive, threshold: threshold.valueAsNumber }) : name;
+      name === "sum rule"
+        ? sumThreshold({ positive: chosen, threshold: threshold.valueAsNumber })
+        : name;
     boards[0].show(plotRegions(model.withCombiner(rule), X, y, view));
     boards[1].show(plotDisagreement(model, X, y, { ...view, measure: MEASURES[measure()] }));
+    const { length } = model.members;
     status.push(
-      `${ensemble()}, ${model.members.length} ${model.members.length === 1 ? "member" : "members"}, combined by ${name}.`,
+      `${ensemble()}, ${length} ${length === 1 ? "member" : "members"}, combined by ${name}.`,
     );
-    if (name === "sum rule")
-      status.push(`${positive} wins where its share of the votes is above ${threshold.value}.`);
+    if (name === "sum rule") {
+      if (chosen !== positive()) status.push(`${positive()} has no points yet.`);
+      status.push(`${chosen} wins where its mean probability is above ${threshold.value}.`);
+    } else if (!isAsking) status.push(explainCombiner(model, name));
   }
   if (asked) status.push(`Which class is the ringed point at ${placeText(asked)}?`);
+  else if (isAsking)
+    status.push(
+      "Nothing is disputed: the members agree everywhere. Try another ensemble, or place a point.",
+    );
   if (points.length === MOST_POINTS) status.push("That is the most that the playground takes.");
   for (const board of boards) board.moveCross(cross);
   answer.disabled = !asked;
   byId("threshold-value").textContent = threshold.valueAsNumber.toFixed(2);
-  byId("status").textContent = status.join(" ");
+  byId("status").textContent = status.join(" ").trim();
 }
 
-threshold.addEventListener("input", () => (byId<HTMLSelectElement>("combiner").value = "sum rule"));
+for (const control of [threshold, byId("positive")]) {
+  control.addEventListener("input", () => (byId<HTMLSelectElement>("combiner").value = "sum rule"));
+}
 form.addEventListener("input", redrawSoon);
 form.addEventListener("submit", (event) => event.preventDefault());
 addEventListener("resize", redrawSoon);
 byId("clear").addEventListener("click", () => setPoints([]));
 byId("undo").addEventListener("click", () => setPoints(history.pop() ?? points, true));
 byId("ask").addEventListener("click", () => {
-  cross = asked = nextPlace();
+  isAsking = true;
   redrawSoon();
 });
 answer.addEventListener("click", () => {
