@@ -11,7 +11,7 @@ import {
 } from "treemoot";
 import { friedman1, twonorm, twonormPosterior } from "treemoot/datasets";
 import { plotBiasVariance } from "treemoot/plot";
-import { Lesson, percent } from "./report/lesson.ts";
+import { fixed, Lesson, moves, percent } from "./report/lesson.ts";
 
 const lesson = new Lesson("2. Bias and variance", import.meta.url);
 const [rounds, rows, nEstimators] = [30, 200, 50];
@@ -43,16 +43,16 @@ const squared = each(regressors, (learner) =>
   }),
 );
 lesson.show(plotBiasVariance(squared, { title: "Regression on the Friedman 1 data" }));
+const change = (part: "bias" | "variance", from: string, to: string): string =>
+  moves(squared[from][part], squared[to][part], fixed(1));
 lesson.claim(
   squared.bagging.variance < squared.tree.variance / 2 &&
-    Math.abs(squared.bagging.bias / squared.tree.bias - 1) < 0.25 &&
     squared.forest.variance < squared.bagging.variance &&
     squared.forest.bias > squared.bagging.bias,
-  `Here risk is exactly bias plus variance. Averaging ${nEstimators} trees cuts the variance from
-  ${squared.tree.variance.toFixed(1)} to ${squared.bagging.variance.toFixed(1)}, while the bias stays about the same
-  (${squared.tree.bias.toFixed(1)} and ${squared.bagging.bias.toFixed(1)}). A forest makes its trees less alike by hiding
-  inputs from each split. That lowers the variance again, to ${squared.forest.variance.toFixed(1)}, and raises the bias to
-  ${squared.forest.bias.toFixed(1)}.`,
+  `Here risk is exactly bias plus variance. From one tree to a bag of ${nEstimators}, the variance ${change("variance", "tree", "bagging")}
+  and the bias ${change("bias", "tree", "bagging")}. From the bag to a forest, the variance ${change("variance", "bagging", "forest")}
+  and the bias ${change("bias", "bagging", "forest")}.`,
+  `Averaging removes variance. A forest removes more, at a price in bias, because hiding inputs from each split makes its trees less alike.`,
 );
 
 lesson.heading("0-1 loss");
@@ -78,10 +78,10 @@ lesson.claim(
     errors.AdaBoost.bias < errors.stump.bias &&
     errors.AdaBoost.variance < errors.stump.variance,
   `The typical prediction is now the most frequent one, and the sum is only an upper bound on the risk, since straying from
-  a wrong prediction can make it right. A tree's trouble is mostly variance (${percent(errors.tree.variance)}), which a forest
-  brings down to ${percent(errors.forest.variance)}. AdaBoost aims each stump at the mistakes so far, and lowers both parts:
-  bias from one stump's ${percent(errors.stump.bias)} to ${percent(errors.AdaBoost.bias)}, and variance from
-  ${percent(errors.stump.variance)} to ${percent(errors.AdaBoost.variance)}.`,
+  a wrong prediction can make it right. From a tree to a forest, the variance ${moves(errors.tree.variance, errors.forest.variance, percent)}.
+  From a stump to AdaBoost, the bias ${moves(errors.stump.bias, errors.AdaBoost.bias, percent)} and the variance
+  ${moves(errors.stump.variance, errors.AdaBoost.variance, percent)}.`,
+  `A tree's trouble is mostly variance, which a forest averages away. AdaBoost aims each stump at the mistakes so far, and lowers both parts.`,
 );
 
 lesson.heading("Variance as mutual information");
@@ -97,14 +97,14 @@ lesson.say(`The true class probabilities of twonorm are known, so predicted prob
   the answer tells you about which sample the model happened to see.`);
 lesson.show(plotBiasVariance(kl, { title: "Probabilities on the twonorm data" }));
 lesson.claim(
-  gap < 1e-9 &&
-    kl.forest.variance < kl.tree.variance / 5 &&
+  kl.forest.variance < kl.tree.variance / 5 &&
     kl.forest.bias > kl.forest.variance &&
     kl.AdaBoost.bias < kl.forest.bias,
   `The two parts add up to the risk again, to within ${gap.toExponential(0)}. A tree's answer carries
-  ${kl.tree.variance.toFixed(3)} nats about its sample, and a forest's only ${kl.forest.variance.toFixed(3)}. What remains for the forest
-  is bias (${kl.forest.bias.toFixed(2)}): it usually picks the right class, but with less confidence than the truth allows.
-  AdaBoost's probabilities are bolder, and its bias is ${kl.AdaBoost.bias.toFixed(2)}.`,
+  ${kl.tree.variance.toFixed(3)} nats about its sample, and a forest's ${kl.forest.variance.toFixed(3)}. The forest's
+  bias is ${kl.forest.bias.toFixed(2)}, and AdaBoost's ${kl.AdaBoost.bias.toFixed(2)}.`,
+  `What remains for the forest is bias: it usually picks the right class, but with less confidence than the truth allows.
+  AdaBoost's probabilities are bolder.`,
 );
 
 export default lesson.finish();

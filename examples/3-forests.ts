@@ -7,14 +7,16 @@ import {
 } from "treemoot";
 import { type Sample, twoDiscs, waveform } from "treemoot/datasets";
 import { plotErrorCurve, plotImportances, plotLines, plotRegions } from "treemoot/plot";
-import { best, Lesson, mean, percent, upTo } from "./report/lesson.ts";
+import { best, fixed, Lesson, mean, moves, percent, upTo } from "./report/lesson.ts";
 
 const lesson = new Lesson("3. Forest-RI and Forest-RC", import.meta.url);
 
-/** Points spread evenly over a square, labelled by their side of its diagonal. */
+const slope = 1; // 0 is parallel to an axis
+
+/** Points spread evenly over a square, labelled by their side of a line through its centre. */
 function slanted(rows: number, seed: number): Sample<string> {
   const { X } = twoDiscs({ rows, seed });
-  return { X, y: X.map(([across, up]) => (up > across ? "above" : "below")) };
+  return { X, y: X.map(([across, up]) => (up - 250 > slope * (across - 250) ? "above" : "below")) };
 }
 
 const samples = upTo(20).map((seed) => slanted(80, seed + 1));
@@ -30,13 +32,13 @@ const [ri, rc] = [
   };
 });
 lesson.say(`At each node, Forest-RI tries F random inputs, and Forest-RC tries F random weighted sums of inputs.
-  Here the true boundary is the diagonal.`);
+  Here the true boundary is a straight line of slope ${slope}.`);
 lesson.show(ri.chart, rc.chart);
 lesson.claim(
-  rc.error < ri.error,
-  `A cut on one input is parallel to an axis, so Forest-RI has to build the diagonal as a staircase. A cut on a sum can
-  slant. Over ${samples.length} samples of ${samples[0].y.length} points, the mean test error is ${percent(ri.error)} for
+  Math.abs(slope) > 0 && rc.error < ri.error,
+  `Over ${samples.length} samples of ${samples[0].y.length} points, the mean test error is ${percent(ri.error)} for
   Forest-RI and ${percent(rc.error)} for Forest-RC.`,
+  `A cut on one input is parallel to an axis, so Forest-RI has to build a slanted line as a staircase. A cut on a sum can slant.`,
 );
 
 lesson.heading("Strength and correlation as F grows");
@@ -77,7 +79,7 @@ lesson.show(
       x: Fs,
       y: results.map((result) => result[name]),
     })),
-    { ...axes, title: "Stronger trees, but more alike", yLabel: "Strength or correlation" },
+    { ...axes, title: "The trees", yLabel: "Strength or correlation" },
   ),
   plotLines([{ name: "", x: Fs, y: results.map(({ error }) => error) }], {
     ...axes,
@@ -91,10 +93,10 @@ lesson.claim(
     last.correlation > first.correlation &&
     winner.F < last.F / 2 &&
     winner.bound > winner.error,
-  `From F = ${first.F} to ${last.F}, strength goes from ${first.strength.toFixed(2)} to ${last.strength.toFixed(2)} and correlation from
-  ${first.correlation.toFixed(2)} to ${last.correlation.toFixed(2)}. Strength levels off early while correlation keeps growing, so a
-  small F wins: the error is ${percent(winner.error)} at F = ${winner.F}, and ${percent(last.error)} at F = ${last.F}. Breiman's bound
-  ρ(1 − s²)/s² names the right ingredients but is loose: it allows ${percent(winner.bound, 0)} at F = ${winner.F}.`,
+  `From F = ${first.F} to ${last.F}, strength ${moves(first.strength, last.strength, fixed(2))} and correlation
+  ${moves(first.correlation, last.correlation, fixed(2))}. The error is lowest at F = ${winner.F}, with ${percent(winner.error)}, where
+  Breiman's bound ρ(1 − s²)/s² allows ${percent(winner.bound, 0)}. At F = ${last.F} it is ${percent(last.error)}.`,
+  `Strength levels off early while correlation keeps growing, so a small F wins. The bound names the right ingredients, but is loose.`,
 );
 
 lesson.heading("What the left-out rows tell");
@@ -110,9 +112,10 @@ lesson.show(
 );
 lesson.claim(
   Math.abs(Number(end.outOfBag) - Number(end.test)) < 0.03,
-  `Each tree misses about a third of the rows, which can test it for free. With ${end.members} trees, that out-of-bag error is
-  ${percent(Number(end.outOfBag))}, close to the test error of ${percent(Number(end.test))}. Shuffling one input among the left-out rows shows
-  how much the trees lean on it: most on ${top.name}, and least on ${bottom.name}.`,
+  `Each tree misses about a third of the rows. Shuffling one input among them shows how much the trees lean on it: most on
+  ${top.name}, and least on ${bottom.name}. With ${end.members} trees, the error on those rows is ${percent(Number(end.outOfBag))},
+  and on the test rows ${percent(Number(end.test))}.`,
+  `So the out-of-bag error is a test that costs no rows.`,
 );
 
 export default lesson.finish();

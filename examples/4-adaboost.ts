@@ -1,7 +1,14 @@
-import { accuracy, adaBoostClassifier, type BoostingRound, errorCurve } from "treemoot";
+import {
+  accuracy,
+  adaBoostClassifier,
+  type BoostingRound,
+  errorCurve,
+  type Tree,
+  treeNodes,
+} from "treemoot";
 import { twonorm } from "treemoot/datasets";
 import { plotLines, plotRegions } from "treemoot/plot";
-import { Lesson, percent } from "./report/lesson.ts";
+import { Lesson, moves, percent } from "./report/lesson.ts";
 
 const lesson = new Lesson("4. AdaBoost, round by round", import.meta.url);
 
@@ -23,12 +30,19 @@ lesson.show(
   ...rounds.map(({ round, member, error, say, rowWeights }) =>
     plotRegions(member, X, y, {
       title: `Round ${round + 1}`,
-      note: `error ${error.toFixed(3)}, say ${say.toFixed(3)}`,
+      note: `${ruleOf(member as Tree)}. Error ${error.toFixed(3)}, say ${say.toFixed(3)}`,
       weights: rowWeights,
       width: 290,
     }),
   ),
 );
+
+/** As in "yes if x0 <= 2.5, else no". */
+function ruleOf(stump: Tree): string {
+  const [root, ...nodes] = treeNodes(stump);
+  if (nodes.length === 0) return `always ${root.prediction}`;
+  return `${nodes[0].prediction} if ${nodes[0].condition}, else ${nodes[1].prediction}`;
+}
 
 const wrong = rounds.map(({ member }) => member.predict(X).map((label, row) => label !== y[row]));
 lesson.table(
@@ -48,18 +62,20 @@ lesson.table(
 const [{ error, say, nextRowWeights }] = rounds;
 const missed = nextRowWeights.reduce((sum, weight, row) => sum + (wrong[0][row] ? weight : 0), 0);
 lesson.claim(
-  Math.abs(say - Math.log((1 - error) / error) / 2) < 1e-12 && Math.abs(missed - 0.5) < 1e-12,
-  `The first stump has e = ${error.toFixed(2)}, so its say is ½ ln(${(1 - error).toFixed(2)}/${error.toFixed(2)}) = ${say.toFixed(3)}.
-  After the update, the rows that it missed hold ${percent(missed)} of the weight. To the next round that stump is no better than
-  a coin, so the next one has to find something new.`,
+  Math.abs(missed - 0.5) < 1e-12,
+  `The first stump has e = ${error.toFixed(2)} and the say ${say.toFixed(3)}. After the update, the rows that it missed hold
+  ${percent(missed)} of the weight.`,
+  `That say is ½ ln(${(1 - error).toFixed(2)}/${error.toFixed(2)}). To the next round this stump is no better than a coin, so the next
+  one has to find something new.`,
 );
 
 const together = rounds.map(({ round }) => accuracy(y, model.take(round + 1).predict(X)));
 const alone = rounds.map(({ member }) => accuracy(y, member.predict(X)));
 lesson.table(
-  ["Round", "Weighted error", "Say", "Accuracy alone", "Accuracy of the vote so far"],
-  rounds.map(({ round, error, say }) => [
+  ["Round", "Stump", "Weighted error", "Say", "Accuracy alone", "Accuracy of the vote so far"],
+  rounds.map(({ round, member, error, say }) => [
     round + 1,
+    ruleOf(member as Tree),
     error.toFixed(3),
     say.toFixed(3),
     percent(alone[round]),
@@ -69,8 +85,9 @@ lesson.table(
 lesson.show(plotRegions(model, X, y, { title: "The vote, weighted by say", width: 340 }));
 lesson.claim(
   together[rounds.length - 1] > Math.max(...alone),
-  `None of these stumps gets more than ${percent(Math.max(...alone))} of the rows right. Their weighted vote gets
-  ${percent(together[rounds.length - 1])}, with a boundary that no single cut can draw.`,
+  `The best of these stumps gets ${percent(Math.max(...alone))} of the rows right, and their weighted vote
+  ${percent(together[rounds.length - 1])}.`,
+  `The vote draws a boundary that no single cut can.`,
 );
 
 lesson.heading("Many rounds");
@@ -96,9 +113,9 @@ lesson.show(
 );
 lesson.claim(
   fitted >= 0 && Number(late.test) < Number(early.test),
-  `The training error first reaches zero in round ${early.members}, when the test error is ${percent(Number(early.test))}. Boosting on
-  does not overfit here: the later rounds widen the margins of the vote, and by round ${late.members} the test error is
-  ${percent(Number(late.test))}.`,
+  `The training error ${fitted < 0 ? "never reaches zero" : `first reaches zero in round ${early.members}`}. From round ${early.members} to
+  round ${late.members}, the test error ${moves(Number(early.test), Number(late.test), percent)}.`,
+  `Boosting on does not overfit here: the later rounds widen the margins of the vote.`,
 );
 
 export default lesson.finish();

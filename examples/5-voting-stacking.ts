@@ -41,7 +41,8 @@ const line = (name: string, [probabilities]: number[][], label: string): string[
 ];
 lesson.say(`Different algorithms make different mistakes. Here ${estimators.length} of them learn the segment data, in which each row
   describes a patch of a photograph. The table gives their probabilities for one disputed test row, whose true class is
-  ${test.y[row]}, and then what each rule makes of them.`);
+  ${test.y[row]}, and then what each rule makes of them. Each rule's row is rescaled to sum to 1, which changes no verdict: so
+  the row for min holds the smallest probabilities divided by their sum, and not those probabilities themselves.`);
 lesson.table(
   ["Member or rule", ...model.classes, "Verdict"],
   [
@@ -80,7 +81,8 @@ lesson.say(`Alone, the members range from ${percent(weakest.mean)} (${weakest.en
   (${bestRule.combiner}).`);
 lesson.claim(
   stacked.mean > worstRule.mean && stacked.mean > strongest.mean,
-  `A fixed rule gives a weak member as much voice as a strong one. Stacking can learn to discount it, and scores ${percent(stacked.mean)}, more than any member alone.`,
+  `Stacking scores ${percent(stacked.mean)}.`,
+  `A fixed rule gives a weak member as much voice as a strong one. Stacking can learn to discount it, and so beats every member alone.`,
 );
 lesson.say(`Small gaps may be luck. A paired test over the folds finds ${entries.filter(({ clearlyWorse }) => clearlyWorse).length} of the
   other ${entries.length - 1} entries clearly worse than the best; this much data cannot rank the rest against it.`);

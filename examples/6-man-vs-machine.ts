@@ -65,14 +65,35 @@ const boosted = series("our AdaBoost", "ADB", (maxDepth, seed) =>
 lesson.say(`In the course, students build decision trees by hand for the segment data (${train.y.length} training rows, ${test.y.length}
   test rows) and compete with the machines. A shallow tree is easier to read, so a result is worth a label only if nothing from the same
   source is more accurate without being deeper. Our points are means over ${seeds.length} seeds.`);
-lesson.show(plotAccuracyByDepth([...people, ...trees, ...forests], { title: "Man vs Machine" }));
+const size = { width: 900, height: 480 };
+lesson.show(
+  plotAccuracyByDepth([...people, ...trees, ...forests, ...ownResults], {
+    title: "Man vs Machine",
+    ...size,
+  }),
+);
+if (ownResults.length === 0) {
+  lesson.say(`To add your class to this chart, save its results as CSV files with the columns name, accuracy and depth, one file for
+    each series, and run: npm run lecture -- FILE.csv`);
+} else {
+  lesson.table(
+    ["Unbeaten in its file", "File", "Depth", "Accuracy (%)"],
+    paretoFront(ownResults).map(({ source, name, depth, accuracy }) => [
+      name,
+      String(source),
+      Number(depth),
+      Number(accuracy).toFixed(2),
+    ]),
+  );
+}
 const [shallow, deep] = people;
 const overtaking = forests.find(({ accuracy }) => accuracy > deep.accuracy);
 lesson.claim(
   shallow.accuracy > forests[0].accuracy && overtaking !== undefined,
-  `At depth ${shallow.depth} a person wins easily, with ${shallow.accuracy}% against ${forests[0].accuracy}% for a forest and
-  ${trees[0].accuracy}% for one tree. With at most ${2 ** shallow.depth} leaves for ${new Set(train.y).size} classes, every split counts, and the hand-drawn ones use two attributes at once, while the machine's use one. From depth ${overtaking?.depth}, the forests beat the best
-  hand-built tree.`,
+  `At depth ${shallow.depth}, the course's best hand-built tree scores ${shallow.accuracy}%, a forest ${forests[0].accuracy}% and one tree
+  ${trees[0].accuracy}%. The forests ${overtaking ? `first beat its best of any depth at depth ${overtaking.depth}` : "never beat its best of any depth"}.`,
+  `With at most ${2 ** shallow.depth} leaves for ${new Set(train.y).size} classes, every split counts, and the hand-drawn ones use two
+  attributes at once, while the machine's use one.`,
 );
 const records = train.X.map((row) =>
   Object.fromEntries(featureNames.map((name, at) => [name, row[at]])),
@@ -82,20 +103,18 @@ lesson.show(plotTree(small, { title: "The machine's shallow tree" }));
 
 lesson.heading("Machine vs Machine");
 lesson.show(
-  plotAccuracyByDepth([...course, ...forests, ...boosted], { title: "Machine vs Machine" }),
+  plotAccuracyByDepth([...course, ...forests, ...boosted], {
+    title: "Machine vs Machine",
+    ...size,
+  }),
 );
 const bestBoosted = best(boosted, ({ accuracy }) => accuracy);
 lesson.claim(
   boosted[0].accuracy > forests[0].accuracy,
-  `Shallow trees suffer from bias, which averaging cannot remove and boosting can: at depth ${depths[0]}, AdaBoost scores
-  ${boosted[0].accuracy}% to the forest's ${forests[0].accuracy}%. AdaBoost's best is ${bestBoosted.accuracy}%, at depth ${bestBoosted.depth},
-  and the forests' is ${best(forests, ({ accuracy }) => accuracy).accuracy}%.`,
+  `At depth ${depths[0]}, AdaBoost scores ${boosted[0].accuracy}% to the forest's ${forests[0].accuracy}%. AdaBoost's best is
+  ${bestBoosted.accuracy}%, at depth ${bestBoosted.depth}, and the forests' is ${best(forests, ({ accuracy }) => accuracy).accuracy}%.`,
+  `Shallow trees suffer from bias, which averaging cannot remove and boosting can.`,
 );
-const deepest = boosted[boosted.length - 1];
-if (deepest.accuracy < bestBoosted.accuracy - 2) {
-  lesson.say(`Boosting needs members that make mistakes. At depth ${deepest.depth}, a tree soon fits every training row, which ends
-    the boosting and lets that one tree decide: ${deepest.accuracy}%.`);
-}
 const pairs = course.flatMap((theirs) =>
   forests.filter(({ depth }) => depth === theirs.depth).map((ours) => [theirs, ours]),
 );
@@ -110,30 +129,8 @@ lesson.table(
 const [largestGap, allowed] = [Math.max(...gaps.map(Math.abs)), 1.5];
 lesson.claim(
   largestGap <= allowed,
-  `With the course's settings, our forests are within ${allowed} points of its results at every depth; the largest gap is ${largestGap.toFixed(2)}.`,
+  `The course's forests split by entropy, and ours by ${criterion}. The largest gap is ${largestGap.toFixed(2)} points.`,
+  `That is within ${allowed} points at every depth, and the course's figures rest on one seed.`,
 );
-
-lesson.heading("Your class");
-if (ownResults.length === 0) {
-  lesson.say(`To add your class's results, save them as CSV files with the columns name, accuracy and depth, one file for each series,
-    and run: npm run lecture -- FILE.csv`);
-} else {
-  lesson.show(
-    plotAccuracyByDepth([...ownResults, ...forests], {
-      title: "Your class against our forests",
-      width: 940,
-      height: 520,
-    }),
-  );
-  lesson.table(
-    ["File", "Unbeaten in its file", "Depth", "Accuracy (%)"],
-    paretoFront(ownResults).map(({ source, name, depth, accuracy }) => [
-      String(source),
-      name,
-      Number(depth),
-      Number(accuracy).toFixed(2),
-    ]),
-  );
-}
 
 export default lesson.finish();

@@ -20,7 +20,7 @@ import {
   plotPoints,
   plotRegions,
 } from "treemoot/plot";
-import { best, Lesson, percent, upTo } from "./report/lesson.ts";
+import { best, Lesson, moves, percent, upTo } from "./report/lesson.ts";
 
 const lesson = new Lesson("7. Disagreement: what to label next", import.meta.url);
 
@@ -54,34 +54,34 @@ lesson.table(
 );
 lesson.claim(
   new Set(picks).size === picks.length,
-  `Each measure picks another row. Vote entropy picks row ${picks[0]}, whose votes are the most evenly split. Consensus entropy picks row
-  ${picks[1]}, whose mean probabilities are the flattest. Max disagreement picks row ${picks[2]}, where one member is furthest, in KL divergence,
-  from that mean.`,
+  `Vote entropy picks row ${picks[0]}, whose votes are the most evenly split. Consensus entropy picks row ${picks[1]}, whose mean
+  probabilities are the flattest. Max disagreement picks row ${picks[2]}, where one member is furthest, in KL divergence, from that mean.`,
+  `So the choice of measure decides what gets labelled.`,
 );
 
 lesson.heading("Two discs");
 const pool = twoDiscs({ rows: 2000, seed: 1 });
 const { X, y } = twoDiscs({ rows: 60, seed: 2 });
 const forests = [1, 2].map((seed) => randomForestClassifier({ nEstimators: 10, seed }).fit(X, y));
-const pair = committee(forests);
+const jury = committee(forests);
 const view = { xDomain: [0, 500], yDomain: [0, 500], width: 290 } as const;
-lesson.say(`Class 1 fills two discs. Two small forests see only ${y.length} labelled points, and guess differently between them. Each heat
+lesson.say(`Class 1 fills two discs. A committee's ${forests.length} members, each a small forest, see only ${y.length} labelled points, and guess differently between them. Each heat
   map rings the point of the pool that its measure would ask about.`);
 lesson.show(plotPoints(pool.X, pool.y, { ...view, title: "The whole pool", width: 380 }));
 lesson.show(
   ...forests.map((forest, at) => plotRegions(forest, X, y, { ...view, title: `Member ${at + 1}` })),
-  plotRegions(pair, X, y, { ...view, title: "Their consensus" }),
+  plotRegions(jury, X, y, { ...view, title: "Their consensus" }),
 );
 const measures = ["voteEntropy", "consensusEntropy", "maxDisagreement"] as const;
 lesson.show(
   ...measures.map((measure) => {
-    const marked = query(pair, pool.X, { strategy: measure }).indices.map((row) => pool.X[row]);
-    return plotDisagreement(pair, X, y, { ...view, measure, marked, title: "Disagreement" });
+    const marked = query(jury, pool.X, { strategy: measure }).indices.map((row) => pool.X[row]);
+    return plotDisagreement(jury, X, y, { ...view, measure, marked, title: "Disagreement" });
   }),
 );
-const disputed = voteEntropy(pair, pool.X).filter((score) => score > 0).length / pool.y.length;
-lesson.say(`With two members, vote entropy is all or nothing: it marks the ${percent(disputed)} of the pool on which their votes differ.
-  Consensus entropy also lights up where both are unsure, and max disagreement only where their probabilities differ.`);
+const disputed = voteEntropy(jury, pool.X).filter((score) => score > 0).length / pool.y.length;
+lesson.say(`Vote entropy marks only the ${percent(disputed)} of the pool on which the members' votes differ.
+  Consensus entropy also lights up where all of them are unsure, and max disagreement only where their probabilities differ.`);
 
 const simulation = simulateLabelling({
   estimator: randomForestClassifier({ nEstimators: 30 }),
@@ -106,9 +106,10 @@ lesson.show(
 );
 lesson.claim(
   byVotes.gain.low > 0 && byMax.mean < random.mean,
-  `After ${random.labels} labels, vote entropy reaches ${percent(byVotes.mean)} and random labelling ${percent(random.mean)}, which
-  vote entropy matches with ${labelsToReach(byVotes.curve, random.mean)}. Max disagreement does worse than random here, at
-  ${percent(byMax.mean)}: it is highest where one lone tree contradicts all the others, and there the others are usually right.`,
+  `After ${random.labels} labels, vote entropy reaches ${percent(byVotes.mean)}, max disagreement ${percent(byMax.mean)} and random
+  labelling ${percent(random.mean)}.`,
+  `Vote entropy needs only ${labelsToReach(byVotes.curve, random.mean)} labels to match random labelling. Max disagreement does worse than
+  random: it is highest where one lone tree contradicts all the others, and there the others are usually right.`,
 );
 
 lesson.heading("Standard deviation on a curve");
@@ -150,9 +151,9 @@ const stages = [0, 15].map((questions) => {
 lesson.show(...stages.map(({ chart }) => chart));
 lesson.claim(
   stages[1].error < stages[0].error,
-  `Regressors have no votes to count, so their disagreement is the standard deviation of their predictions. It is widest between labels that
-  differ, so the questions gather on the slopes and leave the flat stretches alone. From ${stages[0].labels} to ${stages[1].labels} labels, the mean
-  squared error falls from ${stages[0].error.toPrecision(2)} to ${stages[1].error.toPrecision(2)}.`,
+  `Regressors have no votes to count, so their disagreement is the standard deviation of their predictions. From ${stages[0].labels} to
+  ${stages[1].labels} labels, the mean squared error ${moves(stages[0].error, stages[1].error, (error) => error.toPrecision(2))}.`,
+  `The deviation is widest between labels that differ, so that is where the questions go.`,
 );
 
 export default lesson.finish();

@@ -38,9 +38,13 @@ export class Lesson {
     if (this.#isAlone) console.log(`${paragraph}\n`);
   }
 
-  /** A paragraph that interprets results. If an edit changes them, it says that it no longer holds. */
-  claim(holds: boolean, text: string): void {
-    this.say(holds ? text : `This run does not bear out the usual finding, which is: ${text}`);
+  /**
+   * A paragraph of `facts`, worded to be true of any run, and then their `explanation`. An edit that
+   * makes `holds` false leaves the explanation out.
+   */
+  claim(holds: boolean, facts: string, explanation: string): void {
+    const otherwise = "This run does not bear out the usual explanation, so it is left out.";
+    this.say(`${facts} ${holds ? explanation : otherwise}`);
   }
 
   table(header: string[], table: (string | number)[][]): void {
@@ -67,6 +71,16 @@ export class Lesson {
 
 export function percent(share: number, decimals: number = 1): string {
   return `${+(100 * share).toFixed(decimals)}%`;
+}
+
+/** As in "rises from 1 to 2". */
+export function moves(from: number, to: number, format: (value: number) => string): string {
+  if (format(from) === format(to)) return `stays at ${format(to)}`;
+  return `${to > from ? "rises" : "falls"} from ${format(from)} to ${format(to)}`;
+}
+
+export function fixed(decimals: number): (value: number) => string {
+  return (value) => value.toFixed(decimals);
 }
 
 /** As in "a, b and c". */
