@@ -6,7 +6,7 @@ import { build, createServer, preview } from "vite";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { adaBoostClassifier, randomForestClassifier, serialize } from "../../dist/index.js";
 import { makeData } from "../helpers.ts";
-import { launchChromium } from "./chromium.ts";
+import { launchChromium } from "./browsers.ts";
 
 const POLICY = { "Content-Security-Policy": "default-src 'self'" };
 const ISOLATION = {
