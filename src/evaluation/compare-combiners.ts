@@ -10,7 +10,7 @@ import type { Model } from "../core/model.ts";
 import { checkOptions, checkValue, either, isRecord, oneOf, satisfying } from "../core/options.ts";
 import { finish, type Training } from "../core/training.ts";
 import { combinerName, combinerRule, resolveCombiner } from "../ensembles/combiners/combiner.ts";
-import { type Comparison, rankEntries } from "./comparison.ts";
+import { type Comparison, rankEntries, type Scorecard } from "./comparison.ts";
 import { type Contender, scoreContenders } from "./contenders.ts";
 import { FoldScores } from "./fold-scores.ts";
 import {
@@ -29,7 +29,7 @@ import { type ThresholdGoal, TUNABLE_METRICS } from "./thresholds/tune.ts";
 import { type Examples, heldOutSet } from "./test-set.ts";
 
 export interface CompareOptions<T extends Label = Label> extends CrossValidateOptions {
-  /** A list, or a record that names them. By default every named combiner that suits the task. */
+  /** A list, or a record that names them. By default every named combiner, or for regression the average and the median. */
   readonly combiners?: readonly Contender[] | Readonly<Record<string, Contender>>;
   /** Rows to score on after one fit to all of `X`, in place of `folds`. */
   readonly test?: Examples<T>;
@@ -86,7 +86,8 @@ export function* comparing<T extends Label>(
   const tables = named.map(([name]) => ({
     name,
     fitSeconds: 0,
-    cards: new Map<string | null, FoldScores>(),
+    membersAreCertain: true,
+    cards: new Map<string | null, Scorecard>(),
   }));
   const plan = { data, contenders, goal };
   const roundAt = (index: number): Round<T> => rounds[Math.floor(index / learners.length)];
@@ -96,19 +97,29 @@ export function* comparing<T extends Label>(
     (index) => fitOf(learners[index % learners.length], roundAt(index)),
     function* (model, index, seconds) {
       const [at, round] = [index % learners.length, roundAt(index)];
-      const outcomes = yield* scoreContenders(plan, learners[at], model as Model<T>, round);
+      const { outcomes, tuned, membersAreCertain } = yield* scoreContenders(
+        plan,
+        learners[at],
+        model as Model<T>,
+        round,
+      );
       checkSameEntries(tables[at], outcomes);
       tables[at].fitSeconds += seconds / rounds.length;
+      tables[at].membersAreCertain &&= membersAreCertain;
       const sample = round.sample();
       for (const [combiner, outcome] of outcomes) {
-        const newCard = (): FoldScores => new FoldScores(metric, rounds.length);
-        remember(tables[at].cards, combiner, newCard).add(outcome, sample);
+        const { card, thresholds } = remember(tables[at].cards, combiner, () => ({
+          ensemble: tables[at].name,
+          combiner,
+          card: new FoldScores(metric, rounds.length),
+          ...(combiner !== null && contenders.get(combiner) === "tuned" && { thresholds: [] }),
+        }));
+        card.add(outcome, sample);
+        if (tuned) thresholds?.push(tuned);
       }
     },
   );
-  const cards = tables.flatMap(({ name, cards: ofEnsemble }) =>
-    Array.from(ofEnsemble, ([combiner, card]) => ({ ensemble: name, combiner, card })),
-  );
+  const cards = tables.flatMap((table) => [...table.cards.values()]);
   return {
     metric: metric.name,
     higherIsBetter: metric.higherIsBetter,
@@ -116,7 +127,11 @@ export function* comparing<T extends Label>(
     protocol: test ? "test" : "crossValidation",
     foldCount: rounds.length,
     ...rankEntries(cards, metric, confidence),
-    ensembles: tables.map(({ name, fitSeconds }) => ({ name, fitSeconds })),
+    ensembles: tables.map(({ name, fitSeconds, membersAreCertain }) => ({
+      name,
+      fitSeconds,
+      membersAreCertain,
+    })),
   };
 }
 
@@ -153,7 +168,7 @@ function nameContenders(
   const defaults: Contender[] =
     classes.length > 0
       ? ["majority", "average", "product", "min", "max", "median"]
-      : ["average", "min", "max", "median"];
+      : ["average", "median"];
   const contenders = new Map<string, Contender>();
   for (const [key, contender] of Object.entries(given ?? defaults)) {
     checkValue(`${OWNER}: combiner ${key}`, contender, either(oneOf(["tuned"]), combinerRule()));

@@ -5,12 +5,16 @@ import { markTrainingRows } from "../core/fingerprint.ts";
 import type { Learner, Sample } from "../core/learner.ts";
 import type { Model, Panel } from "../core/model.ts";
 import { type Training } from "../core/training.ts";
+import type { Combine } from "../core/voting/ballots.ts";
 import { panelOf } from "../core/voting/panel.ts";
+import type { ClassThresholds } from "../ensembles/combiners/class-thresholds.ts";
 import {
   type Combiner,
   movesThresholds,
   resolveCombiner,
 } from "../ensembles/combiners/combiner.ts";
+import { areCertain } from "../ensembles/combiners/rescale.ts";
+import type { SumThreshold } from "../ensembles/combiners/sum-threshold.ts";
 import { hasBags, isVote } from "./abilities.ts";
 import { joinOutcomes, type Outcomes } from "./metrics/outcomes.ts";
 import { viewOfBags } from "./out-of-bag-view.ts";
@@ -33,6 +37,14 @@ export interface ComparisonPlan<T extends Label> {
   readonly goal: ThresholdGoal;
 }
 
+/** How one model did in one round. */
+export interface RoundResult<T extends Label> {
+  readonly outcomes: Map<string | null, Outcomes<T>>;
+  /** What `"tuned"` stood for. */
+  readonly tuned?: SumThreshold | ClassThresholds;
+  readonly membersAreCertain: boolean;
+}
+
 /** Without bags, the rows to tune thresholds on come from this many inner folds. */
 const TUNING_FOLDS = 3;
 
@@ -42,7 +54,7 @@ export function* scoreContenders<T extends Label>(
   learner: Learner,
   model: Model<T>,
   round: Round<T>,
-): Training<Map<string | null, Outcomes<T>>> {
+): Training<RoundResult<T>> {
   const { data, contenders } = plan;
   const [sample, testSet] = [round.sample(), round.testSet()];
   if (testSet.targets) {
@@ -52,23 +64,27 @@ export function* scoreContenders<T extends Label>(
   const outcomes = new Map<string | null, Outcomes<T>>();
   // Members that are only a model's inner workings, such as boosting's folds, are no committee.
   const panel = "withCombiner" in model ? model.panel : undefined;
-  if (!panel) return outcomes.set(null, runRound(testSet, model));
+  if (!panel)
+    return { outcomes: outcomes.set(null, runRound(testSet, model)), membersAreCertain: false };
   if (!isVote(model)) outcomes.set("stacked", runRound(testSet, model));
 
-  const combiners: Combiner[] = [];
-  for (const contender of contenders.values()) {
-    const isTuned = contender === "tuned";
-    combiners.push(isTuned ? yield* tune(plan, learner, sample, model) : contender);
-  }
+  const given = [...contenders.values()];
+  const tuned = given.includes("tuned") ? yield* tune(plan, learner, sample, model) : undefined;
+  const combiners = given.map((one) => (one === "tuned" ? (tuned ?? "average") : one));
   const combines = combiners.map((combiner) => resolveCombiner(combiner, data.targets.classes));
-  const results = combineOn(testSet, panelToScore(panel, data), combines);
+  let membersAreCertain = data.targets.classes.length > 0;
+  const first: Combine = (ballots) => {
+    membersAreCertain &&= areCertain(ballots);
+    return combines[0](ballots);
+  };
+  const results = combineOn(testSet, panelToScore(panel, data), combines.with(0, first));
   Array.from(contenders.keys()).forEach((name, index) => {
     // A stack keeps its final model under thresholds.
     const isOwn = !isVote(model) && movesThresholds(combiners[index]);
     const alone = (): Panel<T> => panelOf([model], Float64Array.of(1), data.targets);
     outcomes.set(name, isOwn ? combineOn(testSet, alone(), [combines[index]])[0] : results[index]);
   });
-  return outcomes;
+  return { outcomes, tuned, membersAreCertain };
 }
 
 /** The same members, numbering the classes as `data` does. */
@@ -84,14 +100,14 @@ function* tune<T extends Label>(
   learner: Learner,
   sample: Sample,
   model: Model<T>,
-): Training<Combiner> {
+): Training<SumThreshold | ClassThresholds | undefined> {
   // A user's learner is given a copy of the rows, so its bags do not refer to these.
   if (hasBags(model) && learner.name !== "custom") {
     const testSet = outOfBagSet(wholeSet(data, sample.weights), viewOfBags(model));
     if (hasRows(testSet))
       return chooseThresholds(probabilitiesOn(testSet, model), goal, mergingOf(model));
   }
-  if (positiveIndices(sample.weights).length < 2) return "average";
+  if (positiveIndices(sample.weights).length < 2) return undefined;
   const parts: Outcomes[] = [];
   const rounds = foldRounds(TUNING_FOLDS, data, sample);
   yield* fitRounds(learner, data, rounds, (inner, round) => {

@@ -121,15 +121,32 @@ export function differenceOf(
   confidence: number,
 ): Difference {
   const span = bounds[1] - bounds[0];
-  return infer(subtract(a, b), confidence, [-span, span]);
+  return infer(
+    pairUp(a, b, (one, other) => one - other),
+    confidence,
+    [-span, span],
+  );
 }
 
-function subtract(a: Measured, b: Measured): Measured {
+/** The p-value of `a` falling short of `best`; 1 if it does not. */
+export function shortfallP(a: Measured, best: Measured, { bounds }: Metric): number {
+  const [worst, perfect] = bounds;
+  // An unbounded loss spreads in proportion to its size, so a huge gap would drown in its own
+  // variance. As a share of the two losses, it does not.
+  const gapOf = (one: number, other: number): number => {
+    const [loss, least] = [Math.abs(one - perfect), Math.abs(other - perfect)];
+    return Number.isFinite(worst) ? loss - least : (loss - least) / (loss + least) || 0;
+  };
+  const gap = pairUp(a, best, gapOf);
+  const mean = gap.folds.length > 0 ? sum(gap.replicates) / gap.folds.length : gap.mean;
+  return gap.mean > 0 && mean > 0 ? infer({ ...gap, mean }, 0.5, bounds).pValue : 1;
+}
+
+function pairUp(a: Measured, b: Measured, gapOf: (a: number, b: number) => number): Measured {
   return {
-    mean: a.mean - b.mean,
-    replicates: a.replicates.map((score, index) => score - b.replicates[index]),
-    inflation: a.inflation,
-    rowCount: a.rowCount,
-    folds: a.folds.map((fold, index) => subtract(fold, b.folds[index])),
+    ...a,
+    mean: gapOf(a.mean, b.mean),
+    replicates: a.replicates.map((score, index) => gapOf(score, b.replicates[index])),
+    folds: a.folds.map((fold, index) => pairUp(fold, b.folds[index], gapOf)),
   };
 }

@@ -1,5 +1,5 @@
 import * as Plot from "@observablehq/plot";
-import type { Comparison, ComparisonEntry } from "../evaluation/index.ts";
+import type { Comparison } from "../evaluation/index.ts";
 import { extent, widen } from "./axes.ts";
 import { MOST_ROWS, rowLayout } from "./bars.ts";
 import type { Chart } from "./chart.ts";
@@ -35,10 +35,12 @@ export function plotComparison(comparison: Comparison, options: ChartOptions = {
     { name: "not clearly worse", color: styleOf(0).color, symbol: "circle" },
     { name: "clearly worse (paired test)", color: MUTED, symbol: "square" },
   ] as const;
-  const verdicts = entries.map(({ ensemble, combiner, clearlyWorse }) =>
-    ensemble === best.ensemble && combiner === best.combiner ? keys[0] : keys[1 + +clearlyWorse],
+  const verdicts = entries.map(({ mean, clearlyWorse }) =>
+    mean === best.mean ? keys[0] : keys[1 + +clearlyWorse],
   );
-  const near = nearEntries(entries);
+  const [least, most] = reachOf(comparison);
+  const near = entries.filter(({ mean }) => mean >= least && mean <= most);
+  const cut = (value: number): number => Math.min(Math.max(value, least), most);
   const y = entries.map((entry, row) => (near.includes(entry) ? row : null));
   const farRows = [...entries.keys()].filter((row) => y[row] === null);
   const [text, frameAnchor] = higherIsBetter
@@ -48,7 +50,13 @@ export function plotComparison(comparison: Comparison, options: ChartOptions = {
   const marks = [
     Plot.text(farRows, { y: farRows, text: () => text, frameAnchor, fill: MUTED }),
     Plot.ruleX([best.mean], { stroke: keys[0].color, strokeDasharray: "3 3" }),
-    Plot.ruleY(entries, { x1: "low", x2: "high", y, stroke: colors, strokeWidth: 2 }),
+    Plot.ruleY(entries, {
+      x1: ({ low }) => cut(low),
+      x2: ({ high }) => cut(high),
+      y,
+      stroke: colors,
+      strokeWidth: 2,
+    }),
     Plot.dot(entries, {
       x: "mean",
       y,
@@ -71,7 +79,7 @@ export function plotComparison(comparison: Comparison, options: ChartOptions = {
       keys: keys.filter((key) => verdicts.includes(key)),
       x: {
         label: `${metricTitle(metric)}${higherIsBetter ? "" : " (lower is better)"}, with ${level}`,
-        domain: spanOf(near),
+        domain: extent(near.flatMap(({ low, high }) => [cut(low), cut(high)])),
         percent,
         inset: 8,
       },
@@ -81,12 +89,8 @@ export function plotComparison(comparison: Comparison, options: ChartOptions = {
   );
 }
 
-function spanOf(entries: readonly ComparisonEntry[]): Interval {
-  return extent(entries.flatMap(({ low, mean, high }) => [low, mean, high]));
-}
-
-/** Leaves out those so far behind that an axis through them would squash the contenders together. */
-function nearEntries(entries: readonly ComparisonEntry[]): ComparisonEntry[] {
-  const [low, high] = widen(spanOf(entries.filter(({ clearlyWorse }) => !clearlyWorse)), 2.5);
-  return entries.filter(({ mean }) => mean >= low && mean <= high);
+/** How far the axis may run. Entries far behind, or wild intervals, would squash the contenders together. */
+function reachOf({ best, entries }: Comparison): Interval {
+  const means = entries.filter(({ clearlyWorse }) => !clearlyWorse).map(({ mean }) => mean);
+  return widen(extent([best.low, best.high, ...means]), 2.5);
 }

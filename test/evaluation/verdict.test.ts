@@ -51,3 +51,29 @@ test("a learner that makes a committee on some folds only is refused, not mispai
     /"picky" made a committee .* some folds/,
   );
 });
+
+test("a huge and erratic error is clearly worse", () => {
+  const amounts = X.map(([row]) => Math.sin(row));
+  const offBy = (error) => ({
+    fit: () => ({ predict: (rows) => rows.map(([row]) => amounts[row] + error(row)) }),
+  });
+  const learners = { near: offBy(() => 0.1), wild: offBy((row) => (row === 7 ? 1000 : 1)) };
+  const [, wild] = tm.compareCombiners(learners, X, amounts, { task: "regression" }).entries;
+  expect(wild.difference.pValue).toBeGreaterThan(0.3);
+  expect(wild.adjustedP).toBeLessThan(0.001);
+  expect(wild.clearlyWorse).toBe(true);
+});
+
+test("means that differ by rounding alone are a tie, which the first entry leads", () => {
+  const rightOn = (counts) => ({
+    fit: () => ({
+      predict: (rows) => rows.map(([row]) => y[row] === row % 10 < counts[Math.floor(row / 10)]),
+    }),
+  });
+  const block = (start) => Array.from({ length: 10 }, (_, at) => start + at);
+  const folds = [0, 10, 20].map((start) => ({ train: block(100), test: block(start) }));
+  expect(0.1 + 0.2 + 0.3).toBeGreaterThan(0.3 + 0.2 + 0.1);
+  const learners = { first: rightOn([3, 2, 1]), second: rightOn([1, 2, 3]) };
+  const { best, entries } = tm.compareCombiners(learners, X, y, { folds });
+  expect([best.ensemble, entries[1].difference.mean]).toEqual(["first", 0]);
+});
