@@ -27,6 +27,7 @@ export interface ModelFlags {
   readonly nEstimators?: number;
   readonly maxDepth?: number;
   readonly minSamplesLeaf?: unknown;
+  readonly leafSmoothing?: unknown;
   readonly maxFeatures?: unknown;
   readonly combinationSize?: unknown;
   readonly criterion?: unknown;
@@ -41,6 +42,27 @@ export interface ModelFlags {
   readonly threshold?: string[];
   readonly set?: string[];
   readonly seed?: number;
+}
+
+/** One use of a flag: its name among the parsed flags, and its words as they were typed. */
+export interface TypedFlag {
+  readonly name: string;
+  readonly words: readonly string[];
+}
+
+/** A list that fills as `command` parses its flags. */
+export function recordFlags(command: Command): TypedFlag[] {
+  const typed: TypedFlag[] = [];
+  for (const option of command.options) {
+    const flag = (option.short ?? option.long) as string;
+    command.on(`option:${option.name()}`, (value?: string) => {
+      typed.push({
+        name: option.attributeName(),
+        words: option.required ? [flag, value as string] : [flag],
+      });
+    });
+  }
+  return typed;
 }
 
 export const DEFAULT_FOLDS = 5;
@@ -123,16 +145,17 @@ export function addTableFlags(command: Command): Command {
   return addFormatFlags(command);
 }
 
-export function addSizeFlags(command: Command): Command {
+export function addModelFlags(
+  command: Command,
+  model: string = "see the list below (default: forest)",
+): Command {
   return command
+    .optionsGroup("Model:")
+    .option("--model <name>", model)
     .option("--trees, --n-estimators <count>", "the members of an ensemble", wholeNumberFrom(1))
-    .option("--max-depth <splits>", "the depth of a tree", wholeNumberFrom(1));
-}
-
-export function addModelFlags(command: Command): Command {
-  command.optionsGroup("Model:").option("--model <name>", "see the list below (default: forest)");
-  return addSizeFlags(command)
+    .option("--max-depth <splits>", "the depth of a tree", wholeNumberFrom(1))
     .option("--min-samples-leaf <rows>", "the fewest rows in a leaf", jsonOrText)
+    .option("--leaf-smoothing <rows>", "gives every class some probability in a leaf", jsonOrText)
     .option(
       "--max-features <F>",
       "inputs tried at a node: a count, sqrt, log2, third or all",
@@ -161,12 +184,9 @@ export function addModelFlags(command: Command): Command {
     );
 }
 
-export function addRunFlags(
-  command: Command,
-  workers: string = "threads to fit on (default: as many as help)",
-): Command {
+export function addRunFlags(command: Command): Command {
   return command
     .option("--seed <number>", "fixes every random draw (default: 0)", wholeNumberFrom(0))
-    .option("--workers <count>", workers, wholeNumberFrom(0))
+    .option("--workers <count>", "threads to fit on (default: as many as help)", wholeNumberFrom(0))
     .option("--json", "print JSON");
 }

@@ -11,7 +11,10 @@ export function formatAmount(count: number, noun: string): string {
 }
 
 export function formatNumber(value: number): string {
-  return Number.isFinite(value) ? String(Number(value.toPrecision(4))) : "–";
+  if (!Number.isFinite(value)) return "–";
+  const rounded = Number(value.toPrecision(4));
+  if (Math.abs(rounded) >= 1e12) return rounded.toExponential();
+  return Math.abs(rounded) >= 10_000 ? formatCount(rounded) : String(rounded);
 }
 
 export function formatSeconds(seconds: number): string {

@@ -51,7 +51,8 @@ Examples:
 ${listed(MODELS)}
 
 Combiners:
-  majority, average, product, min, max, median, tuned (thresholds)
+  majority, sumThreshold (tuned on the training rows), average, product, min,
+  max, median. Regression has average and median, and min and max if named.
 
 Metrics:
   accuracy, balancedAccuracy, f1, logLoss, brier, rocAuc, r2, meanSquaredError

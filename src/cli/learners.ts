@@ -17,6 +17,7 @@ interface Setting {
 const TREE_FLAGS = [
   "maxDepth",
   "minSamplesLeaf",
+  "leafSmoothing",
   "maxFeatures",
   "combinationSize",
   "criterion",
@@ -34,6 +35,16 @@ const OWN_FLAGS = [
   "seed",
 ] as const;
 const DEEPEST_NESTING = 16;
+
+/** A flag for an option that this model does not have, though another may. */
+export class UnsuitedFlag extends UsageError {
+  readonly flag: string;
+
+  constructor(flag: string, message: string) {
+    super(message);
+    this.flag = flag;
+  }
+}
 
 function parseSetting(text: string): Setting {
   const [, key, value] = /^([A-Za-z][\w.-]*)=(.*)$/s.exec(text) ?? [];
@@ -88,7 +99,8 @@ class LearnerBuilder {
   buildAll(choice: ModelChoice): Learner {
     const learner = this.#build(choice, {}, []);
     for (const { flag, path } of this.#unused) {
-      throw new UsageError(
+      throw new UnsuitedFlag(
+        flag,
         `${flag}: the model has no learner at ${path.slice(0, -1).join(".")}. Set that first.`,
       );
     }
@@ -130,11 +142,15 @@ class LearnerBuilder {
       `--set ${[...path, name].join(".")}`;
     return asUsage(
       () => factory(options as never),
-      (error) =>
-        error.allowed
-          ? `${flagFor(error.option as string)} does not apply to the model ${choice.name}. ` +
-            `Its options, for --set, are ${error.allowed.join(", ")}.`
-          : inFlagTerms(error, flagFor),
+      (error) => {
+        if (!error.allowed) return inFlagTerms(error, flagFor);
+        const flag = flagFor(error.option as string);
+        const options = `Its options, for --set, are ${error.allowed.join(", ")}.`;
+        throw new UnsuitedFlag(
+          flag,
+          `${flag} does not apply to the model ${choice.name}. ${options}`,
+        );
+      },
     );
   }
 

@@ -6,10 +6,10 @@ import {
   addFormatFlags,
   addModelFlags,
   addRunFlags,
-  addSizeFlags,
   addTableFlags,
   list,
   share,
+  recordFlags,
   wholeNumberFrom,
 } from "./flags.ts";
 import { HELP } from "./help.ts";
@@ -93,19 +93,22 @@ function declareCompare(program: Command, terminal: Terminal): void {
         .conflicts("test"),
     )
     .addOption(
-      new Option("--repeats <count>", "repeat the cross-validation")
+      new Option("--repeats <count>", "repeat it (default: 1, or 3 on a small file)")
         .argParser(wholeNumberFrom(1))
         .conflicts("test"),
     )
     .option("--metric <name>", "see the list below (default: accuracy, or r2)")
     .option("--positive <class>", "the class that f1 and rocAuc are about")
     .option("--report <file.html>", "also write a report with charts")
-    .action(async (data, flags) => (await import("./compare.ts")).compare(terminal, data, flags));
-  addRunFlags(command, "no effect here: every model gets one thread, so that fit times compare")
-    .optionsGroup("Models:")
-    .option("--models <names>", "default: tree,bagging,forest,forest-rc,adaboost", list)
-    .option("--combiners <names>", "default: all but tuned", list);
-  addTableFlags(addSizeFlags(command)).addHelpText("after", HELP.compare);
+    .option("--models <names>", "see the list below (default: a tree and the main ensembles)", list)
+    .option("--combiners <names>", "see the list below (default: all that suit)", list);
+  addTableFlags(addModelFlags(addRunFlags(command), "one more for --models"));
+  const typed = recordFlags(command);
+  command
+    .addHelpText("after", HELP.compare)
+    .action(async (data, flags) =>
+      (await import("./compare/command.ts")).compare(terminal, data, flags, typed),
+    );
 }
 
 function declareQuery(program: Command, terminal: Terminal): void {

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import type { Writable } from "node:stream";
 import { TreemootError } from "../core/errors.ts";
 
@@ -23,6 +24,8 @@ export function printableLines(text: string): string {
 export class Terminal {
   readonly output: Stream;
   readonly diagnostics: Stream;
+  /** The remarks so far, for a report to repeat. They name files without their folders. */
+  readonly notes: string[] = [];
 
   constructor(output: Stream, diagnostics: Stream) {
     this.output = output;
@@ -57,6 +60,9 @@ export class Terminal {
 
   /** Passes on the library's remarks, such as those on how `file` was read. */
   note(notes: readonly string[], file?: string): void {
-    for (const note of notes) this.tell(`note: ${file ? `${file}: ` : ""}${note}`);
+    for (const note of notes) {
+      this.tell(`note: ${file ? `${file}: ` : ""}${note}`);
+      this.notes.push(file ? `${basename(file)}: ${note}` : note);
+    }
   }
 }

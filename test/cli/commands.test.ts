@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { Writable } from "node:stream";
 import { beforeAll, describe, expect, test } from "vitest";
-import { twonorm } from "../../src/datasets/index.ts";
 import * as lib from "../../src/index.ts";
 import { treeDot } from "../../src/index.ts";
 import { toRecords } from "../helpers.ts";
@@ -157,92 +156,6 @@ describe("query", () => {
       err: expect.stringContaining(message),
     });
   });
-});
-
-describe("compare", () => {
-  test("scores each ensemble under each combiner", async () => {
-    const held = file(
-      "held.csv",
-      toCsv([["a", "b", "c", "d", "y"], ...probe.map((row, at) => [...row, labels[at]])]),
-    );
-    const { entries, ensembles } = await json("compare", classes, "--test", held, "--trees", "10");
-    expect(ensembles.map(({ name }) => name)).toEqual([
-      "Tree",
-      "Bagging",
-      "Forest-RI",
-      "Forest-RC",
-      "AdaBoost",
-    ]);
-    expect(entries).toHaveLength(1 + 4 * 6);
-    for (const { combiner, mean } of entries.filter(({ ensemble }) => ensemble === "Forest-RI")) {
-      expect(mean).toBeCloseTo(
-        lib.accuracy(labels, forest.withCombiner(combiner).predict(probe)),
-        12,
-      );
-    }
-  });
-
-  test("cross-validates a regression, and writes a report in which users' text stays text", async () => {
-    const odd = file("odd.csv", readFileSync(amounts, "utf8").replace("a,", "<script>a,"));
-    const { out } = await treemoot([
-      "compare",
-      odd,
-      "--trees",
-      "5",
-      "--report",
-      path("report.html"),
-    ]);
-    expect(out).toMatch(/Mean R² in 5-fold cross-validation[^]*Forest-RC +0\.\d{3}[^]*Best: /);
-    const page = readFileSync(path("report.html"), "utf8");
-    expect(page).toContain("<svg");
-    expect(page).toContain("&#60;script&#62;a");
-    expect(page).not.toContain("<script>a");
-  });
-
-  test("boosts stumps for two classes, as deep trees fit a small file in one round", async () => {
-    const [train, held] = [twonorm({ rows: 60 }), twonorm({ rows: 200, seed: 1 })];
-    const [trainFile, heldFile] = [train, held].map(({ X, y }, at) =>
-      file(`twonorm${at}.csv`, toCsv(X.map((row, index) => [...row, y[index]]))),
-    );
-    const flags = ["--test", heldFile, "--models", "adaboost", "--combiners", "majority"];
-    const boosted = lib.adaBoostClassifier().fit(train.X, train.y);
-    expect((await json("compare", trainFile, ...flags)).best.mean).toBeCloseTo(
-      lib.accuracy(held.y, boosted.predict(held.X)),
-      12,
-    );
-  });
-
-  test("scores F1 for the class that --positive names", async () => {
-    const small = file("small.csv", "x,y\n1,fraud\n9,ok\n");
-    const held = file("f1.csv", "x,y\n1,fraud\n1,ok\n9,ok\n9,ok\n");
-    const args = ["compare", small, "--test", held, "--models", "tree", "--metric", "f1"];
-    expect((await json(...args)).best.mean).toBeCloseTo(4 / 5, 12);
-    expect((await json(...args, "--positive", "fraud")).best.mean).toBeCloseTo(2 / 3, 12);
-  });
-
-  test("says that it uses one thread", async () => {
-    const { err } = await treemoot(["compare", classes, "--models", "tree", "--workers", "2"]);
-    expect(err).toContain("fits on one thread");
-  });
-
-  test("reports an AdaBoost that is no better than chance, and shows the rest", async () => {
-    const xor = file("xor.csv", `a,b,y\n${"0,0,n\n0,1,y\n1,0,y\n1,1,n\n".repeat(3)}`);
-    const fresh = file("fresh-xor.csv", "a,b,y\n0,2,y\n2,2,n\n");
-    const args = ["compare", xor, "--test", fresh, "--max-depth", "1", "--trees", "3"];
-    const { code, out } = await treemoot(args);
-    expect(code).toBe(0);
-    expect(out).toMatch(/Forest-RC[^]*Left out AdaBoost: the first member[^]*Raise\s+--max-depth/);
-    expect((await json(...args)).failures).toHaveLength(1);
-    expect((await treemoot([...args, "--models", "adaboost"])).code).toBe(1);
-  });
-
-  test.each(["x,y\n1,a\n2,b\n3,a\n", "x,y\n1,a\n2,a\n3,a\n", "x,y\n1,0.5\n2,1.5\n3,4.5\n"])(
-    "copes with %j",
-    async (text) => {
-      const result = await treemoot(["compare", file("tiny.csv", text), "--trees", "5"]);
-      expect(result).toMatchObject({ code: 0, out: expect.not.stringContaining("NaN") });
-    },
-  );
 });
 
 describe("inspect", () => {
