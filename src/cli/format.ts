@@ -14,7 +14,7 @@ export function formatNumber(value: number): string {
   if (!Number.isFinite(value)) return "–";
   const rounded = Number(value.toPrecision(4));
   if (Math.abs(rounded) >= 1e12) return rounded.toExponential();
-  return Math.abs(rounded) >= 10_000 ? formatCount(rounded) : String(rounded);
+  return Math.abs(rounded) >= 1000 ? formatCount(rounded) : String(rounded);
 }
 
 export function formatSeconds(seconds: number): string {

@@ -76,9 +76,10 @@ export function plotComparison(comparison: Comparison, options: ChartOptions = {
   return drawChart(
     {
       title: "Ensembles and combiners compared",
+      note: `Each line is a ${level}.${higherIsBetter ? "" : " Lower is better."}`,
       keys: keys.filter((key) => verdicts.includes(key)),
       x: {
-        label: `${metricTitle(metric)}${higherIsBetter ? "" : " (lower is better)"}, with ${level}`,
+        label: metricTitle(metric),
         domain: extent(near.flatMap(({ low, high }) => [cut(low), cut(high)])),
         percent,
         inset: 8,

@@ -5,7 +5,7 @@ import { Header, type HeaderParts } from "./header.ts";
 import type { ChartOptions } from "./options.ts";
 import { PHONE_WIDTH, SMALLEST_SCALE } from "./page.ts";
 import { INK } from "./palette.ts";
-import { FONT, FONT_SIZE, shorten, widest } from "./text.ts";
+import { FONT, FONT_FIT, FONT_SIZE, shorten, widest } from "./text.ts";
 
 /** What one kind of chart settles for itself. The user's options override its texts and sizes. */
 export interface ChartSpec extends HeaderParts {
@@ -144,7 +144,7 @@ function standAlone(svg: Element, title: string): Element {
   svg.querySelector("style")?.remove();
   svg.removeAttribute("class");
   set(svg, { xmlns: SVG_NAMESPACE, role: "img", color: INK });
-  set(svg, { "font-family": FONT, "font-size": FONT_SIZE });
+  set(svg, { "font-family": FONT, "font-size": FONT_SIZE, style: FONT_FIT });
   set(add("rect"), { width: "100%", height: "100%", fill: "white" });
   add("title").textContent = title;
   return svg;

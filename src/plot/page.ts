@@ -1,4 +1,4 @@
-import { escapeHtml, FONT } from "./text.ts";
+import { escapeHtml, FONT, FONT_FIT } from "./text.ts";
 
 /** The room that a phone's screen leaves inside the page's margins, in pixels. */
 export const PHONE_WIDTH = 350;
@@ -27,7 +27,7 @@ const STYLE = `
   svg { filter: invert(0.92) hue-rotate(180deg); }
 }
 body { margin: 0 auto; padding: 1rem 1rem 4rem; max-width: 60rem; color: var(--ink); background: var(--paper);
-  font: 1rem/1.55 ${FONT}; overflow-wrap: break-word; }
+  font: 1rem/1.55 ${FONT}; ${FONT_FIT}; overflow-wrap: break-word; }
 main { container-type: inline-size; }
 h1, h2, h3 { line-height: 1.2; }
 h2 { margin-top: 3rem; padding-top: 1rem; border-top: 1px solid var(--rule); }

@@ -109,7 +109,7 @@ function renderTable(header: readonly string[], rows: readonly (readonly Cell[])
   const texts = rows.map((row) => Array.from(row, textOf));
   const columns = header.map((heading, column) => {
     const own = texts.map((row) => row[column]);
-    const isNumber = own.every((text) => text.length < 40 && /^[-−+–±×<\d]|^$/.test(text));
+    const isNumber = own.every((text) => text.length < 40 && /^[-−+–±×<=\d]|^$/.test(text));
     // Words wrap, and figures do not.
     const pieces = [
       ...heading.split(" "),

@@ -1,5 +1,7 @@
-/** Arial's letter widths are known, and every system has it or a font of the same widths. */
+/** Arial's letter widths are known, and most systems have it or a font of the same widths. */
 export const FONT = "Arial, Helvetica, 'Liberation Sans', sans-serif";
+/** CSS that scales any other font until its digits are as wide as Arial's. */
+export const FONT_FIT = "font-size-adjust: ch-width 0.556";
 export const FONT_SIZE = 12;
 
 /** No line is wide enough for more letters than this, so the rest is never measured. */

@@ -265,6 +265,19 @@ describe.each([
     });
   });
 
+  test("compare's report is whole and legible on a phone", async () => {
+    const report = join(folder, "compare.html");
+    const flags = "data/segment-train.csv --test data/segment-test.csv --trees 3 --report";
+    if (!existsSync(report))
+      execFileSync("node", ["dist/node/cli.js", "compare", ...flags.split(" "), report], {
+        stdio: "pipe",
+      });
+    await page.setViewportSize({ width: 390, height: 800 });
+    await page.setContent(readFileSync(report, "utf8"));
+    expect(await page.locator("td", { hasText: "recommended" }).isVisible()).toBe(true);
+    expect([await hiddenParts(), await misplacedTexts()]).toEqual([[], []]);
+  });
+
   describe("the playground", () => {
     test("goes from no points, through one class, to a boundary between the clicks", async () => {
       await press("Clear");

@@ -191,9 +191,7 @@ describe("the report", () => {
 test("cross-validates a regression, and writes a report in which users' text stays text", async () => {
   const odd = file("odd.csv", readFileSync(amounts, "utf8").replace("a,", "<script>a,"));
   const { out } = await treemoot(["compare", odd, "--trees", "5", "--report", path("report.html")]);
-  expect(out).toMatch(
-    /Mean R² in 3 × 5-fold cross-validation[^]*Forest-RC +0\.\d{3}[^]*Recommended: /,
-  );
+  expect(out).toMatch(/R² in 3 × 5-fold cross-validation[^]*Forest-RC +0\.\d{3}[^]*Recommended: /);
   const page = readFileSync(path("report.html"), "utf8");
   expect(page).toContain("<svg");
   expect(page).toContain("&#60;script&#62;a");

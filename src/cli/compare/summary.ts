@@ -32,7 +32,7 @@ function protocolOf({
   const score = metricName(metric) + (positive === undefined ? "" : ` for ${show(positive)}`);
   if (test) return `Test ${score} on ${formatAmount(test.rows, "row")} of ${test.path}`;
   const times = repeats > 1 ? `${repeats} × ` : "";
-  return `Mean ${score} in ${times}${foldCount / repeats}-fold cross-validation`;
+  return `${score[0].toUpperCase()}${score.slice(1)} in ${times}${foldCount / repeats}-fold cross-validation`;
 }
 
 /** Models down, combiners across. */
@@ -166,6 +166,7 @@ export function summaryBlocks(findings: Findings, launcher: string = ""): Passag
     legend(findings),
     ...findings.failures,
     ...thresholdBlocks(findings),
+    { heading: "Advice" },
     ...adviceBlocks(findings, launcher),
   ];
 }
