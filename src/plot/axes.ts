@@ -1,4 +1,5 @@
 import type { ScaleOptions } from "@observablehq/plot";
+import { utcTicks } from "d3-time";
 import type { Interval } from "./options.ts";
 import { formatNumber, shorten, widest } from "./text.ts";
 
@@ -15,6 +16,8 @@ export interface NumberAxis {
   readonly whole?: boolean;
   /** Shows 0.25 as 25%. */
   readonly percent?: boolean;
+  /** The values are milliseconds since 1970, shown as ISO dates. */
+  readonly dates?: boolean;
   readonly log?: boolean;
   /** Pixels kept clear at each end, for the marks that lie there. */
   readonly inset?: number;
@@ -56,7 +59,12 @@ export function widen([low, high]: Interval, share: number): Interval {
 }
 
 /** At most about `count` round values. The margins depend on them, so Plot cannot choose them. */
-function ticksOf({ domain: [low, high], whole, log }: NumberAxis, count: number): number[] {
+function ticksOf({ domain: [low, high], whole, log, dates }: NumberAxis, count: number): number[] {
+  if (dates) {
+    // d3 takes the count as a hint, and may give half as many again.
+    const ticks = utcTicks(new Date(low), new Date(high), count).map(Number);
+    return ticks.filter((_, at) => at % Math.ceil(ticks.length / count) === 0);
+  }
   if (log) {
     const powers = { label: "", domain: [Math.log10(low) - 1, Math.log10(high)] as const };
     const factors = Math.log10(high / low) * 2 < count ? [1, 2, 5] : [1];
@@ -89,8 +97,10 @@ export function tickAxis(
       labelWidth: widest(names),
     };
   }
-  const tickFormat = (value: number): string =>
-    axis.percent ? `${formatNumber(100 * value, 12)}%` : formatNumber(value, 14);
+  const tickFormat = (value: number): string => {
+    if (axis.dates) return new Date(value).toISOString().replace(/(T00:00)?(:00)?\.000Z$/, "");
+    return axis.percent ? `${formatNumber(100 * value, 12)}%` : formatNumber(value, 14);
+  };
   const spacing = side === "y" ? 32 : 26 + widest(ticksOf(axis, 10).map(tickFormat));
   const ticks = ticksOf(axis, Math.max(2, Math.floor(length / spacing)));
   const { domain, log, inset = 0 } = axis;

@@ -21,7 +21,7 @@ import {
 } from "../core/options.ts";
 import { Rows } from "../core/data/rows.ts";
 import { nameOf, Schema } from "../core/data/schema.ts";
-import { extent, widen } from "./axes.ts";
+import { extent, type NumberAxis, widen } from "./axes.ts";
 import type { Chart } from "./chart.ts";
 import { type ChartSpec, drawChart } from "./frame.ts";
 import type { LegendEntry } from "./header.ts";
@@ -146,6 +146,11 @@ export class Plane {
     if (marked.length > 0)
       keys.push({ name: "chosen", color: INK, symbol: "circle", hollow: true });
     const [shown, all] = [rows.length, this.#labels.length].map((count) => formatNumber(count));
+    const axis = (column: number, domain: Interval): NumberAxis => ({
+      label: nameOf(this.#schema, column),
+      domain,
+      dates: this.#schema.columns[column].type === "date",
+    });
     return drawChart(
       {
         ...background,
@@ -154,8 +159,8 @@ export class Plane {
         width: 440,
         height: "square",
         note: shown === all ? undefined : `Showing ${shown} of ${all} rows.`,
-        x: { label: nameOf(this.#schema, 0), domain: this.xDomain },
-        y: { label: nameOf(this.#schema, 1), domain: this.yDomain },
+        x: axis(0, this.xDomain),
+        y: axis(1, this.yDomain),
         marks: (area) => [
           background.marks(area),
           Plot.frame(),

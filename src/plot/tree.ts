@@ -202,7 +202,7 @@ function outcomeOf({ node: { prediction, shares, rows }, hidden }: NodeBox): str
   ];
 }
 
-/** A quoted name, or a threshold, centre or coefficient. */
+/** A threshold, centre or coefficient; or a quoted name or a date, which stay as they are. */
 const NUMBER_OR_NAME =
   /"(?:[^"\\]|\\.)*"|(?<=[=>+-] )-?\d[\d.e+-]*(?=$|\)| or)|(?<=^| )-?\d[\d.e+-]*(?= \*)/g;
 
@@ -211,7 +211,7 @@ function roundNumbers(conditions: string[]): string[] {
   for (let digits = 4; digits < 17; digits++) {
     const rounded = conditions.map((condition) =>
       condition.replace(NUMBER_OR_NAME, (part) =>
-        part.startsWith('"') ? part : formatNumber(Number(part), digits),
+        Number.isNaN(Number(part)) ? part : formatNumber(Number(part), digits),
       ),
     );
     if (new Set(rounded).size === new Set(conditions).size) return rounded;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { kNeighborsClassifier, ridgeRegression } from "../../src/index.ts";
+import { decisionTreeClassifier, kNeighborsClassifier, ridgeRegression } from "../../src/index.ts";
 import { plotRegions } from "../../src/plot/index.ts";
 import { axisReader, parse, placeOf, rasterOf, textsOf } from "./svg.ts";
 
@@ -67,4 +67,12 @@ test("a regressor's map darkens as its prediction rises, and the legend gives th
   expect(new Set(lines.map(String)).size).toBe(1);
   expect(lines[0]).toEqual([...new Set(lines[0])].sort().reverse());
   expect(textsOf(chart)).toEqual(expect.arrayContaining(["Prediction: 1", "7"]));
+});
+
+test("a column of dates gets dates on its axis", () => {
+  const X = [2020, 2021, 2023, 2024].map((year, size) => ({ day: `${year}-03-15`, size }));
+  const y = ["old", "old", "new", "new"];
+  const svg = plotRegions(decisionTreeClassifier().fit(X, y), X, y, { resolution: 5 }).toSvg();
+  expect(svg).toContain(">2022-01-01<");
+  expect(svg).not.toContain(",000,000");
 });
