@@ -1,100 +1,55 @@
-// Prints the test accuracy of ensembles × combiners, with mean ranks, as Markdown.
+// Prints the test scores of ensembles × combiners as Markdown: a table for each metric.
 // Usage: npm run bench:combiners -- [--data DIR]
-import {
-  adaBoostClassifier,
-  baggingClassifier,
-  compareCombiners,
-  type Comparison,
-  type ComparisonEntry,
-  decisionTreeClassifier,
-  extraTreesClassifier,
-  kFold,
-  kNeighborsClassifier,
-  logisticRegression,
-  naiveBayesClassifier,
-  randomForestClassifier,
-  stackingClassifier,
-} from "treemoot";
-import { ringnorm, threenorm, twonorm, waveform } from "treemoot/datasets";
-import { dataFolder, loadRealSet, type RealSetName } from "../data/load.ts";
+import { friedman1, ringnorm, threenorm, waveform } from "treemoot/datasets";
+import { dataFolder, sliceSet } from "../data/load.ts";
+import { loadTabular, TABULAR } from "../data/tabular.ts";
+import { mean } from "../shared/statistics.ts";
+import { printTable } from "../shared/table.ts";
+import { type Score, scoreClassifiers, scoreRegressors, type Split } from "./scores.ts";
 
-const LEARNERS = {
-  tree: decisionTreeClassifier(),
-  bagging: baggingClassifier({ nEstimators: 50 }),
-  "Forest-RI": randomForestClassifier(),
-  "Forest-RI, leaves of 5": randomForestClassifier({ minSamplesLeaf: 5 }),
-  "Forest-RC": randomForestClassifier({ maxFeatures: 2, combinationSize: 3 }),
-  "extra trees": extraTreesClassifier(),
-  AdaBoost: adaBoostClassifier({
-    estimator: decisionTreeClassifier({ maxDepth: 4 }),
-    nEstimators: 50,
-  }),
-  mixed: stackingClassifier({
-    estimators: [
-      randomForestClassifier({ nEstimators: 50 }),
-      kNeighborsClassifier(),
-      naiveBayesClassifier(),
-      logisticRegression(),
-    ],
-  }),
-};
-const REAL_SETS: readonly RealSetName[] = [
-  "breastCancer",
-  "diabetes",
-  "germanCredit",
-  "glass",
-  "ionosphere",
-  "segment",
-  "sonar",
-  "votes",
-];
+/** Nearest neighbours are fitted over a dozen times a table, and take long on more. */
+const MOST_TRAINING_ROWS = 5000;
+const GENERATORS = { classification: { waveform, threenorm, ringnorm }, regression: { friedman1 } };
 
-function compareAll(folder: string | undefined): Map<string, Comparison> {
-  const results = new Map<string, Comparison>();
-  for (const [name, draw] of Object.entries({ waveform, twonorm, threenorm, ringnorm })) {
-    const { X, y } = draw({ rows: 300, seed: 1 });
-    results.set(name, compareCombiners(LEARNERS, X, y, { test: draw({ rows: 10_000, seed: 2 }) }));
+/** The real tables in `folder`, or without one, generated sets. */
+function splitsOf(task: keyof typeof TABULAR, folder: string | undefined): [string, Split][] {
+  if (folder === undefined) {
+    return Object.entries(GENERATORS[task]).map(([name, draw]) => [
+      name,
+      { train: draw({ rows: 300, seed: 1 }), test: draw({ rows: 10_000, seed: 2 }) },
+    ]);
   }
-  if (folder === undefined) return results;
-  for (const name of REAL_SETS) {
-    const { X, y } = loadRealSet(folder, name);
-    results.set(name, compareCombiners(LEARNERS, X, y, { folds: kFold({ count: 5, repeats: 2 }) }));
+  return TABULAR[task].map((name) => {
+    const { train, test } = loadTabular(folder, name);
+    return [
+      name,
+      { train: sliceSet(train, 0, Math.min(train.y.length, MOST_TRAINING_ROWS)), test },
+    ];
+  });
+}
+
+async function report(splits: [string, Split][], score: (split: Split) => Score[]): Promise<void> {
+  const columns = splits.map(([, split]) => score(split));
+  for (const metric of Object.keys(columns[0][0].metrics)) {
+    const digits = /accuracy/i.test(metric) ? 1 : 3;
+    const rows = columns[0].map(({ ensemble, combiner }, row) => {
+      const values = columns.map((scores) => scores[row].metrics[metric]);
+      return [
+        ensemble,
+        combiner,
+        ...[...values, mean(values)].map((value) => value.toFixed(digits)),
+      ];
+    });
+    await printTable(`\n## ${metric}`, [
+      ["Ensemble", "Combiner", ...splits.map(([name]) => name), "Mean"],
+      ...rows,
+    ]);
   }
-  return results;
 }
 
-/** 1 for the best. Tied entries share the mean of their places. */
-function rankOf({ mean }: ComparisonEntry, rivals: readonly ComparisonEntry[]): number {
-  const gaps = rivals.map((rival) => Math.round((rival.mean - mean) * 1e9));
-  return gaps.filter((gap) => gap > 0).length + (gaps.filter((gap) => gap === 0).length + 1) / 2;
-}
-
-const results = compareAll(dataFolder());
-const sets = [...results.values()].map(({ entries }) => entries);
-const meanOverSets = (read: (entries: ComparisonEntry[]) => number): number =>
-  sets.reduce((total, entries) => total + read(entries), 0) / sets.length;
-
-const header = ["Ensemble", "Combiner", ...results.keys(), "Mean", "Rank", "Rank within"];
-const rows = sets[0].map(({ ensemble, combiner }, at) => [
-  ensemble,
-  combiner ?? "",
-  ...sets.map(
-    (entries) => `${(100 * entries[at].mean).toFixed(1)}${entries[at].clearlyWorse ? "†" : ""}`,
-  ),
-  meanOverSets((entries) => 100 * entries[at].mean).toFixed(1),
-  meanOverSets((entries) => rankOf(entries[at], entries)).toFixed(1),
-  meanOverSets((entries) =>
-    rankOf(
-      entries[at],
-      entries.filter((entry) => entry.ensemble === ensemble),
-    ),
-  ).toFixed(1),
-]);
-const table = [header, header.map(() => "---"), ...rows];
-const widths = header.map((_, column) => Math.max(...table.map((row) => row[column].length)));
-for (const row of table) {
-  console.log(`| ${row.map((cell, column) => cell.padEnd(widths[column])).join(" | ")} |`);
-}
-console.log(`
-Accuracy in %. † is clearly worse than the best of its column. "Rank" is the mean rank among all
-rows, and "Rank within" among the ensemble's own combiners; 1 is best.`);
+const folder = dataFolder();
+console.log(
+  "# Combiner benchmark results\n\n[The method](../../docs/combiner-benchmark.md) is in the manual.",
+);
+await report(splitsOf("classification", folder), scoreClassifiers);
+await report(splitsOf("regression", folder), scoreRegressors);

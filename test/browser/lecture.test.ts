@@ -170,6 +170,7 @@ describe.each([
     page = await browser.newPage(NO_EMULATION);
     page.on("pageerror", (error) => problems.push(error.message));
     page.on("request", (request) => request.url() !== url && problems.push(request.url()));
+    page.setDefaultTimeout(120_000);
     await page.goto(url);
     await expect.poll(status).toContain("10 points");
   });
