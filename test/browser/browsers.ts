@@ -18,16 +18,11 @@ export function launchChromium() {
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
-/** An ordinary Firefox, driven through WebDriver BiDi. */
+/**
+ * An ordinary Firefox, driven through WebDriver BiDi. playwright-core is pinned, as 1.66 sends a
+ * command that Firefox 153 lacks (emulation.setMediaFeaturesOverride).
+ */
 export function launchFirefox() {
   const executablePath = find("FIREFOX", ["firefox-esr", "firefox"]);
   return firefox.launch({ executablePath, channel: "moz-firefox" });
 }
-
-/** Firefox cannot emulate media features, and Playwright sets these unless told not to. */
-export const NO_EMULATION = {
-  colorScheme: null,
-  reducedMotion: null,
-  forcedColors: null,
-  contrast: null,
-};

@@ -24,7 +24,7 @@ import {
 } from "vitest";
 import { htmlReport } from "../../src/plot/index.ts";
 import { gallery } from "../plot/gallery.ts";
-import { launchChromium, launchFirefox, NO_EMULATION } from "./browsers.ts";
+import { launchChromium, launchFirefox } from "./browsers.ts";
 
 const REPORT = "build/lecture.html";
 const folder = mkdtempSync(join(tmpdir(), "treemoot-lecture-"));
@@ -167,7 +167,7 @@ describe.each([
   afterAll(() => browser?.close());
   beforeEach(async () => {
     problems = [];
-    page = await browser.newPage(NO_EMULATION);
+    page = await browser.newPage();
     page.on("pageerror", (error) => problems.push(error.message));
     page.on("request", (request) => request.url() !== url && problems.push(request.url()));
     page.setDefaultTimeout(120_000);
