@@ -23,7 +23,8 @@ function writeFaults(path: string, seed: number): void {
 
 compare(
   "1. Where the classes are of a size, no combiner does much better than the majority.",
-  "data/segment-train.csv --test data/segment-test.csv --combiners majority,sumThreshold,average",
+  "data/segment-train.csv --test data/segment-test.csv --trees 50 " +
+    "--combiners majority,sumThreshold,average",
 );
 
 mkdirSync("build", { recursive: true });

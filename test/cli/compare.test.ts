@@ -40,6 +40,7 @@ describe("the table", () => {
         combiner === "sumThreshold" ? lib.tuneThresholds(forest, train.X, train.y) : combiner;
       expect(mean).toBeCloseTo(lib.accuracy(held.y, forest.withCombiner(rule).predict(held.X)), 12);
     }
+    expect(entries.filter(({ ensemble }) => ensemble === "Gradient boosting")).toHaveLength(1);
     const count = (labels, label) => labels.filter((one) => one === label).length;
     const [commonest] = [0, 1, 2].sort((a, b) => count(train.y, b) - count(train.y, a));
     expect(entries.at(-1)).toMatchObject({
@@ -118,7 +119,7 @@ describe("the train command", () => {
     [
       "a regression",
       hills,
-      ["--trees", "4", "--min-samples-leaf", "3", "--models", "tree,forest,adaboost"],
+      ["--trees", "4", "--min-samples-leaf", "3", "--models", "tree,adaboost,gradient-boosting"],
     ],
   ])("gives each entry's score: %s", async (_, { args }, flags) => {
     const rules = args === hills.args ? [] : ["--combiners", "majority,sumThreshold,product"];

@@ -23,7 +23,15 @@ export interface Entrant {
 
 export const BASELINE = "Baseline";
 
-const LINEUP = ["tree", "forest", "bagging", "forest-rc", "adaboost", "voting"];
+const LINEUP = [
+  "tree",
+  "forest",
+  "bagging",
+  "forest-rc",
+  "adaboost",
+  "gradient-boosting",
+  "voting",
+];
 /** The vote holds nearest neighbours, whose time grows with the square of the rows. */
 const MOST_ROWS_FOR_VOTING = 10_000;
 const SOFT_LEAVES: TypedFlag = { name: "leafSmoothing", words: ["--leaf-smoothing", "1"] };
