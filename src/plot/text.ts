@@ -25,7 +25,7 @@ function letterWidth(letter: string): number {
   if (/[mwMW@%…]/.test(letter)) return 0.92;
   if (/[A-Z&]/.test(letter)) return 0.72;
   if (letter < "\u0080") return 0.57;
-  return letter < "\u1100" ? 0.68 : 1.05;
+  return letter < "\u1100" ? 0.68 : 1.1;
 }
 
 /** About how many pixels `text` takes. Node has no fonts to measure with. */

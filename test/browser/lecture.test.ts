@@ -92,10 +92,16 @@ const misplacedTexts = () =>
   page.$$eval("svg", (charts) =>
     charts.flatMap((svg) => {
       const whole = svg.getBoundingClientRect();
-      const texts = [...svg.querySelectorAll("text")].map((text) => ({
-        text: text.textContent,
-        box: text.getBoundingClientRect(),
-      }));
+      if (whole.width === 0) return [];
+      // The letters alone: Firefox's getBoundingClientRect includes their halo.
+      const texts = [...svg.querySelectorAll("text")].map((text) => {
+        const { x, y, width, height } = text.getBBox();
+        const [from, to] = [new DOMPoint(x, y), new DOMPoint(x + width, y + height)].map((corner) =>
+          corner.matrixTransform(text.getScreenCTM()!),
+        );
+        const box = new DOMQuad(from, from, to, to).getBounds();
+        return { text: text.textContent, box };
+      });
       const shared = (a, b) => [
         Math.min(a.right, b.right) - Math.max(a.left, b.left),
         Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top),
