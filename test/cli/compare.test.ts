@@ -58,6 +58,15 @@ describe("the table", () => {
     );
   });
 
+  test("does so too where equal rows of different classes leave a mixed leaf", async () => {
+    const [, train, , held] = pairs.args;
+    const twins = ["0", "1"].map((label) => `${"9,".repeat(20)}${label}\n`).join("");
+    const mixed = file("mixed.csv", readFileSync(train, "utf8") + twins.repeat(3));
+    const args = ["compare", mixed, "--test", held, "--model", "forest", "--trees", "11"];
+    expect((await json(...args)).ensembles[0].membersAreCertain).toBe(false);
+    expect((await treemoot(args)).out).toMatch(/marked\s=/);
+  });
+
   test("recommends the plainest of a tie, in whatever order the models come", async () => {
     const steps = (shift) =>
       toCsv([

@@ -4,8 +4,9 @@ import type { Comparison, ComparisonEntry } from "../../evaluation/index.ts";
 import { TUNABLE_METRICS } from "../../evaluation/thresholds/tune.ts";
 import type { Label } from "../../core/data/labels.ts";
 import type { Table } from "../../io/index.ts";
+import { formatScore } from "../format.ts";
 import { MODELS } from "../models.ts";
-import { BASELINE, type Entrant } from "./lineup.ts";
+import { BASELINE, type Entrant, hasFullTrees } from "./lineup.ts";
 
 export interface Findings {
   readonly comparison: Comparison;
@@ -38,7 +39,7 @@ export function entryName(entry: ComparisonEntry): string {
 /** Why `entry` could only repeat an earlier rule's scores on the same members, if it could only. */
 export function repetitionOf(
   entry: ComparisonEntry,
-  { comparison, classes, contenders }: Findings,
+  { comparison, classes, contenders, entrants }: Findings,
 ): "certain" | "twoClasses" | undefined {
   const isFixed = (one: ComparisonEntry): boolean =>
     !isAlone(one) && !one.thresholds && typeof contenders[String(one.combiner)] === "string";
@@ -51,6 +52,12 @@ export function repetitionOf(
     );
   const members = comparison.ensembles.find(({ name }) => name === entry.ensemble);
   if (members?.membersAreCertain && equals.includes(rules[0])) return "certain";
+  // Equal rows of different classes leave a few mixed leaves, which seldom show in a score.
+  const isFullGrown = entrants.some((one) => one.title === entry.ensemble && hasFullTrees(one));
+  const [own, first] = [entry, rules[0]].map(({ mean }) => formatScore(comparison.metric, mean));
+  const isLeader = entry.mean === comparison.best.mean && rules[0].mean !== entry.mean;
+  if (classes.length > 0 && isFullGrown && entry !== rules[0] && own === first && !isLeader)
+    return "certain";
   const extremes = [entry, ...equals].filter(
     ({ combiner }) => combiner === "min" || combiner === "max",
   );

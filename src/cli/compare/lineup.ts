@@ -23,6 +23,7 @@ export interface Entrant {
 
 export const BASELINE = "Baseline";
 
+const BAGS = ["forest", "bagging", "forest-rc", "extra-trees"];
 const LINEUP = [
   "tree",
   "forest",
@@ -66,6 +67,12 @@ export function enter(
   }
 }
 
+/** Whether it is a bag of trees that grow until their leaves are pure. */
+export function hasFullTrees({ choice, typed }: Entrant): boolean {
+  const mayStop = ["maxDepth", "minSamplesLeaf", "leafSmoothing", "set"];
+  return BAGS.includes(choice.name) && !typed.some(({ name }) => mayStop.includes(name));
+}
+
 /** As messages name it: `--max-depth`, or `--set ccpAlpha`. */
 export function nameOf({ name, words }: TypedFlag): string {
   return name === "set" ? `--set ${words[1].split("=")[0]}` : flagOf(name);
@@ -104,7 +111,7 @@ export function lineUp(
   // Combiners can differ only on soft leaves. One forest stays as it is, to show that.
   const soften = (entrant: Entrant): Entrant[] => {
     const { choice, title } = entrant;
-    if (!["forest", "bagging", "forest-rc"].includes(choice.name)) return [entrant];
+    if (!BAGS.includes(choice.name)) return [entrant];
     const softFlags = { ...flags, leafSmoothing: Number(SOFT_LEAVES.words[1]) };
     const soft = enter(choice, table, softFlags, [SOFT_LEAVES, ...entrant.typed]);
     if (!soft.typed.includes(SOFT_LEAVES)) return [entrant];
