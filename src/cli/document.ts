@@ -1,6 +1,7 @@
 // What a command has to say, in blocks that suit both a terminal and the HTML report.
 import { styleText } from "node:util";
 import TextTable from "cli-table3";
+import type { Block } from "../plot/index.ts";
 import { printable, type Terminal } from "./terminal.ts";
 
 export interface TablePassage {
@@ -15,6 +16,13 @@ export interface TablePassage {
 /** A string is a paragraph. `code` is never wrapped. */
 export type Passage =
   string | { readonly heading: string } | { readonly code: string } | TablePassage;
+
+/** The same as a block of a report, which aligns and stresses cells by itself. */
+export function forReport(passage: Passage): Block {
+  return typeof passage === "object" && "table" in passage
+    ? { header: passage.header, table: passage.table }
+    : passage;
+}
 
 type Styler = (format: "bold" | "dim" | "green", text: string) => string;
 

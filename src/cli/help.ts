@@ -6,6 +6,10 @@ function listed(models: readonly ModelChoice[]): string {
   return ["Models:", ...lines].join("\n");
 }
 
+const METRICS = `Metrics:
+  accuracy, balancedAccuracy, precision, recall, f1, logLoss, brier, rocAuc,
+  averagePrecision; r2, meanAbsoluteError, meanSquaredError, rootMeanSquaredError`;
+
 /** What follows the flags in each command's help. */
 export const HELP = {
   program: `
@@ -20,9 +24,7 @@ Examples:
   train: `
 ${listed(MODELS)}
 
-Metrics:
-  accuracy, balancedAccuracy, precision, recall, f1, logLoss, brier, rocAuc,
-  averagePrecision; r2, meanAbsoluteError, meanSquaredError, rootMeanSquaredError
+${METRICS}
 
 Examples:
   treemoot train loans.csv --target repaid --out loans.model
@@ -54,8 +56,7 @@ Combiners:
   majority, sumThreshold (tuned on the training rows), average, product, min,
   max, median. Regression has average and median, and min and max if named.
 
-Metrics:
-  accuracy, balancedAccuracy, f1, logLoss, brier, rocAuc, r2, meanSquaredError
+${METRICS}
 
 Examples:
   treemoot compare train.csv --test test.csv

@@ -98,7 +98,7 @@ function declareCompare(program: Command, terminal: Terminal): void {
         .conflicts("test"),
     )
     .option("--metric <name>", "see the list below (default: accuracy, or r2)")
-    .option("--positive <class>", "the class that f1 and rocAuc are about")
+    .option("--positive <class>", "the class that precision, recall, f1 and the areas are about")
     .option("--report <file.html>", "also write a report with charts")
     .option("--models <names>", "see the list below (default: a tree and the main ensembles)", list)
     .option("--combiners <names>", "see the list below (default: all that suit)", list);

@@ -22,7 +22,7 @@ import {
 import { metricTitle } from "../plot/metric-names.ts";
 import type { Assessment } from "./assessment.ts";
 import { columnBlocks, describeData, summarize } from "./data-files.ts";
-import type { Passage } from "./document.ts";
+import { forReport } from "./document.ts";
 import { formatAmount, formatCount, formatScore, metricName } from "./format.ts";
 import { type InputImportance, sampleOf } from "./importances.ts";
 import {
@@ -72,12 +72,6 @@ export function trainingReport(path: string, findings: Findings): string {
       ...columnBlocks(table.columns).slice(1).map(forReport),
     ],
   });
-}
-
-function forReport(passage: Passage): Block {
-  return typeof passage === "object" && "table" in passage
-    ? { header: passage.header, table: passage.table }
-    : passage;
 }
 
 function scoreSection(

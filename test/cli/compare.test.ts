@@ -124,7 +124,22 @@ describe("the train command", () => {
         "folds=2",
       ],
     ],
-    ["a given threshold", pairs, ["--model", "bagging", "--trees", "4", "--threshold", "1=0.3"]],
+    [
+      "a given threshold",
+      pairs,
+      [
+        "--model",
+        "bagging",
+        "--trees",
+        "4",
+        "--threshold",
+        "1=0.3",
+        "--metric",
+        "f1",
+        "--positive",
+        "0",
+      ],
+    ],
     [
       "a regression",
       hills,

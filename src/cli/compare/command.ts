@@ -42,9 +42,9 @@ interface CompareFlags extends TableFlags, RunFlags, ModelFlags {
 
 /** The flags that shape the comparison. All the others hold for `train` too. */
 const OWN_FLAGS =
-  "test folds repeats metric positive report json workers model models combiner combiners threshold".split(
-    " ",
-  );
+  "test folds repeats report json workers model models combiner combiners threshold".split(" ");
+
+const ABOUT_A_CLASS: unknown[] = ["precision", "recall", "f1", "rocAuc", "averagePrecision"];
 
 /** One pass over fewer rows than this can miss a gap of several points, and more passes are cheap. */
 const MOST_ROWS_TO_REPEAT = 1000;
@@ -121,7 +121,7 @@ async function find(
     ...outcome,
     table,
     classes,
-    positive: metric === "f1" || metric === "rocAuc" ? positive : undefined,
+    positive: ABOUT_A_CLASS.includes(metric) ? positive : undefined,
     contenders,
     path,
     test: test && { path: flags.test as string, rows: test.X.rows },

@@ -61,7 +61,8 @@ export function repetitionOf(
   const extremes = [entry, ...equals].filter(
     ({ combiner }) => combiner === "min" || combiner === "max",
   );
-  const decides = classes.length === 2 && TUNABLE_METRICS.includes(comparison.metric);
+  const decides =
+    classes.length === 2 && [...TUNABLE_METRICS, "precision", "recall"].includes(comparison.metric);
   return decides && extremes[0] === entry && extremes.length === 2 ? "twoClasses" : undefined;
 }
 

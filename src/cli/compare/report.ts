@@ -4,7 +4,7 @@ import type { ComparisonEntry } from "../../evaluation/index.ts";
 import { type Block, htmlReport, plotComparison } from "../../plot/index.ts";
 import { metricTitle } from "../../plot/metric-names.ts";
 import { columnBlocks, describeData, summarize } from "../data-files.ts";
-import type { Passage } from "../document.ts";
+import { forReport } from "../document.ts";
 import { formatScore } from "../format.ts";
 import {
   adviceOf,
@@ -16,12 +16,6 @@ import {
 } from "./findings.ts";
 import { summaryBlocks } from "./summary.ts";
 import { trainCommand } from "./train-command.ts";
-
-function forReport(block: Passage): Block {
-  return typeof block === "object" && "table" in block
-    ? { header: block.header, table: block.table }
-    : block;
-}
 
 function rankingBlocks(findings: Findings): Block[] {
   const { comparison } = findings;
