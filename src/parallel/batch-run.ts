@@ -112,7 +112,7 @@ export class BatchRun {
     this.#trialEnd ??= now + TRIAL_MILLISECONDS;
     if (!this.#hasPortableNext()) return;
     const typical = (this.#milliseconds + expected) / (Math.max(this.#timed, 0) + 1);
-    this.#pool.hireFor(now < this.#trialEnd ? 0 : this.#waiting * typical, this.#waiting);
+    this.#pool.hireFor(this.#waiting * typical, this.#waiting, now < this.#trialEnd);
   }
 
   /** Sets aside the next fits that no worker can do. */

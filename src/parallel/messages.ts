@@ -10,17 +10,20 @@ export interface PostedFit {
 }
 
 /** To a worker: a run of fits, with their data if it has other data or none. */
-export interface Order {
+export interface Run {
   readonly data?: PostedData;
   readonly fits: readonly PostedFit[];
 }
+
+/** `"forget"` ends a job: the worker keeps nothing of it, and does not answer. */
+export type Order = Run | "forget";
 
 export interface FitResult {
   readonly model: PostedModel;
   readonly seconds: number;
 }
 
-/** From a worker. It is ready when its script has loaded, and answers each order once. */
+/** From a worker. It is ready when its script has loaded, and answers each run once. */
 export type Report =
   | { readonly kind: "ready" }
   /** `null` stands for a fit that threw. */

@@ -39,6 +39,6 @@ export async function runAsync<Result>(
     pacer.finish();
     return result;
   } finally {
-    await pool?.stop();
+    await pool?.release();
   }
 }

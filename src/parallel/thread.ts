@@ -5,6 +5,8 @@ import { nodeModule } from "./platform.ts";
 export interface Thread {
   post(order: Order): void;
   stop(): unknown;
+  /** Whether it keeps the process alive. A web worker never does. */
+  setNeeded?(isNeeded: boolean): void;
 }
 
 export interface ThreadListener {
@@ -26,7 +28,11 @@ export function startThread({ onReport, onError, onExit }: ThreadListener): Thre
       .on("messageerror", onError)
       .on("error", onError)
       .on("exit", onExit);
-    return { post: (order) => worker.postMessage(order), stop: () => worker.terminate() };
+    return {
+      post: (order) => worker.postMessage(order),
+      stop: () => worker.terminate(),
+      setNeeded: (isNeeded) => (isNeeded ? worker.ref() : worker.unref()),
+    };
   }
   // Bundlers recognise exactly this expression.
   const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });

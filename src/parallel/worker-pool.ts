@@ -1,25 +1,23 @@
 import { show, TreemootError } from "../core/errors.ts";
 import { processorCount } from "./platform.ts";
-import { PooledWorker } from "./pooled-worker.ts";
-import { startThread, type Thread } from "./thread.ts";
+import { type Employer, PooledWorker } from "./pooled-worker.ts";
 
 /** A worker must load and warm up its code, which pays only if each thread gets this much work. */
 const MILLISECONDS_PER_THREAD = 200;
+/** An idle worker needs only to be sent the data. */
+const MILLISECONDS_PER_WARM_THREAD = 15;
 /** With this much work for each thread, one more warm-up is a small price for a free calling thread. */
 const LONG_MILLISECONDS = 10_000;
 
 /** The worker threads of one job. */
-export class WorkerPool {
-  /** Those whose script has loaded. */
-  readonly ready: PooledWorker[] = [];
-  /** How many workers have been started. */
+export class WorkerPool implements Employer {
+  /** How many workers it has taken on. */
   size = 0;
   readonly #most: number;
   readonly #isRequired: boolean;
-  readonly #threads: Thread[] = [];
-  readonly #start = performance.now();
+  readonly #workers: PooledWorker[] = [];
+  readonly #began = performance.now();
   #failure: TreemootError | undefined;
-  #stopping: Promise<unknown> | undefined;
   #wake = (): void => {};
 
   /** Unless the user asked for `workers`, one that cannot start is simply done without. */
@@ -33,15 +31,31 @@ export class WorkerPool {
     return this.size === this.#most && this.ready.length > 0;
   }
 
-  /** Starts as many workers as pay off, for `fitCount` fits that take `milliseconds` in all. */
-  hireFor(milliseconds: number, fitCount: number): void {
-    // A job of many small batches that has already taken long is likely to take as long again.
-    const expected = Math.max(milliseconds, performance.now() - this.#start);
-    const worthwhile = Math.floor(expected / MILLISECONDS_PER_THREAD);
-    const threads = Math.min(worthwhile, this.#most);
-    // In a shorter job the calling thread, whose code is already warm, takes one worker's place.
-    const wanted = milliseconds < LONG_MILLISECONDS * threads ? threads - 1 : threads;
-    while (this.size < Math.min(wanted, fitCount)) this.#startOne();
+  /** Those whose script has loaded. */
+  get ready(): PooledWorker[] {
+    return this.#workers.filter(({ isReady }) => isReady);
+  }
+
+  /**
+   * Takes on as many workers as pay off, for `fitCount` fits that take `milliseconds` in all. On a
+   * mere guess at that time it takes idle workers, but starts none.
+   */
+  hireFor(milliseconds: number, fitCount: number, isGuess: boolean = false): void {
+    const wanted = (work: number, workPerThread: number): number => {
+      // A job of many small batches that has already taken long is likely to take as long again.
+      const expected = Math.max(work, performance.now() - this.#began);
+      const threads = Math.min(Math.floor(expected / workPerThread), this.#most);
+      // In a shorter job the calling thread, whose code is already warm, takes one worker's place.
+      const isLong = !isGuess && work >= LONG_MILLISECONDS * threads;
+      return Math.min(isLong ? threads : threads - 1, fitCount);
+    };
+    while (this.size < wanted(milliseconds, MILLISECONDS_PER_WARM_THREAD)) {
+      const worker = PooledWorker.rehire(this);
+      if (!worker) break;
+      this.#workers.push(worker);
+      this.size++;
+    }
+    while (this.size < wanted(isGuess ? 0 : milliseconds, MILLISECONDS_PER_THREAD)) this.#start();
   }
 
   /** Throws if a worker has failed. */
@@ -59,41 +73,28 @@ export class WorkerPool {
     signal?.removeEventListener("abort", this.#wake);
   }
 
-  async stop(): Promise<void> {
-    await (this.#stopping ??= Promise.all(this.#threads.map((thread) => thread.stop())));
+  /** Ends the job. Its workers stay a few seconds for the next one. */
+  async release(): Promise<void> {
+    await Promise.all(this.#workers.splice(0).map((worker) => worker.release()));
   }
 
-  #startOne(): void {
-    let state: "starting" | "ready" | "gone" = "starting";
-    const fail = (problem: string, cause?: unknown): void => {
-      const advice = "To train on the calling thread, pass workers: 0.";
-      this.#failure ??= new TreemootError(`fitAsync: a worker ${problem}. ${advice}`, { cause });
-      this.#wake();
-    };
-    const onError = (cause: unknown): void => {
-      const message = cause instanceof Error ? cause.message : show(cause);
-      if (state === "ready") fail(`died (${message})`, cause);
-      else if (this.#isRequired) fail(`could not start (${message})`, cause);
-      state = "gone";
-    };
+  #start(): void {
     this.size++;
     try {
-      const thread = startThread({
-        onError,
-        onReport: (report) => {
-          state = "ready";
-          if (report.kind === "ready") this.ready.push(worker);
-          else worker.receive(report.results);
-          this.#wake();
-        },
-        onExit: (code) => {
-          if (state !== "gone") fail(`died (exit code ${code})`);
-        },
-      });
-      const worker = new PooledWorker(thread);
-      this.#threads.push(thread);
+      this.#workers.push(new PooledWorker(this));
     } catch (cause) {
-      onError(cause);
+      this.onLoss("could not start", cause instanceof Error ? cause.message : show(cause), cause);
     }
+  }
+
+  onNews(): void {
+    this.#wake();
+  }
+
+  onLoss(event: "died" | "could not start", detail: string, cause?: unknown): void {
+    if (event === "could not start" && !this.#isRequired) return;
+    const advice = "To train on the calling thread, pass workers: 0.";
+    this.#failure ??= new TreemootError(`Training failed: a worker ${event} (${detail}). ${advice}`, { cause });
+    this.#wake();
   }
 }

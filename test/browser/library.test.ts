@@ -68,7 +68,7 @@ async function train({ X, labels, options, workers }) {
       super(url, settings);
       this.addEventListener(
         "message",
-        ({ data }) => (facts.membersFromWorkers += data.parcels?.length ?? 0),
+        ({ data }) => (facts.membersFromWorkers += data.results?.length ?? 0),
       );
     }
     override postMessage(order) {

@@ -1,7 +1,10 @@
 import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { text } from "node:stream/consumers";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 // Workers run the built package.
 import * as moot from "../../dist/index.js";
+import { PooledWorker } from "../../dist/parallel/pooled-worker.js";
 import { makeData, toMatrix, toRecords } from "../helpers.ts";
 
 const { fitAsync, serialize } = moot;
@@ -25,12 +28,14 @@ function watch(worker) {
   };
 }
 
-beforeEach(() => {
+beforeEach(async () => {
+  await PooledWorker.stopIdle();
   [workers, jobs, membersFromWorkers] = [[], [], 0];
   process.on("worker", watch);
 });
 
-afterEach(() => {
+afterEach(async () => {
+  await PooledWorker.stopIdle();
   process.off("worker", watch);
   vi.restoreAllMocks();
   vi.unstubAllGlobals();
@@ -218,6 +223,76 @@ describe("on workers", () => {
       await fitAsync(learner, X, X.map(([row]) => row % 3), { workers: 2, signal: controller.signal }).catch(console.log);`;
     const flags = ["--max-old-space-size=512", "--input-type=module", "-e", program];
     expect(execFileSync(process.execPath, flags, { encoding: "utf8" })).toBe("trained\n");
+  });
+});
+
+describe("idle workers", () => {
+  test("serve the next job, on other data, with the same bytes", async () => {
+    const entropy = forest.with({ criterion: "entropy" });
+    await fitAsync(entropy, X, labels, onWorkers(1));
+    for (const [learner, y] of [
+      [moot.adaBoostRegressor({ nEstimators: 3 }), quantities],
+      [entropy.with({ nEstimators: 2 }), labels.toReversed()],
+    ] as any) {
+      membersFromWorkers = 0;
+      const bagging = y === quantities ? moot.baggingRegressor : moot.baggingClassifier;
+      const bagged: any = bagging({ estimator: learner, nEstimators: 6 });
+      const model = await fitAsync(bagged, coded, y, { workers: 1 });
+      expect(serialize(model)).toEqual(serialize(bagged.fit(coded, y)));
+      expect(membersFromWorkers).toBeGreaterThan(0);
+    }
+    expect(workers).toHaveLength(1);
+  });
+
+  test("two jobs at once do not share one", async () => {
+    await fitAsync(forest, X, labels, onWorkers(1));
+    const tables = [X, coded];
+    const models = await Promise.all(tables.map((rows) => fitAsync(forest, rows, labels, { workers: 1 })));
+    expect(models.map((model) => serialize(model))).toEqual(tables.map((rows) => serialize(forest.fit(rows, labels))));
+    expect(workers).toHaveLength(2);
+  });
+
+  test("one that has died is replaced", async () => {
+    await fitAsync(forest, X, labels, onWorkers(1));
+    await workers[0].terminate();
+    const model = await fitAsync(forest, X, labels, { workers: 1 });
+    expect(serialize(model)).toEqual(serialize(forest.fit(X, labels)));
+    expect(workers).toHaveLength(2);
+  });
+
+  test("stop after a few seconds", async () => {
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+    await fitAsync(forest, X, labels, onWorkers(1));
+    const terminate = vi.spyOn(workers[0], "terminate");
+    vi.advanceTimersByTime(1000);
+    expect(terminate).not.toHaveBeenCalled();
+    vi.advanceTimersByTime(4000);
+    vi.useRealTimers();
+    expect(terminate).toHaveBeenCalled();
+    await once(workers[0], "exit");
+  });
+
+  test("keep nothing of the data", async () => {
+    const secrets = labels.map((label) => `confidential ${label}`);
+    await fitAsync(forest, X, secrets, onWorkers(1));
+    expect(membersFromWorkers).toBeGreaterThan(0);
+    // An empty run is answered only after the order to forget.
+    workers[0].postMessage({ fits: [] });
+    await once(workers[0], "message");
+    const heap = await text(await workers[0].getHeapSnapshot());
+    expect([heap.includes("randomForestClassifier"), heap.includes("confidential")]).toEqual([true, false]);
+  });
+
+  test("leave the process nothing to wait for", () => {
+    const program = `
+      import { fitAsync, randomForestClassifier } from "${new URL("../../dist/index.js", import.meta.url)}";
+      let [now, worker] = [0];
+      performance.now = () => (now += 60_000);
+      process.on("worker", (started) => (worker = started));
+      await fitAsync(randomForestClassifier(), [[0], [1]], [0, 1], { workers: 1 });
+      process.on("beforeExit", () => console.log(worker.threadId > 0));`;
+    const flags = ["--input-type=module", "-e", program];
+    expect(execFileSync(process.execPath, flags, { encoding: "utf8" })).toBe("true\n");
   });
 });
 

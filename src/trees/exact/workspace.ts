@@ -111,7 +111,7 @@ let installed: Workspace | undefined;
 let turn = 0;
 
 function install(arrays: Workspace): void {
-  pin(work, (installed = arrays));
+  pin(work, (installed = arrays), [arrays.slotOfClass, arrays.xLogXs]);
 }
 
 /** Takes the workspace. What was left in it is intact if no turn has begun since the last. */
