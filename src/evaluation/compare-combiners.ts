@@ -7,7 +7,7 @@ import { labelledRule } from "../core/data/labelled-rows.ts";
 import type { Label } from "../core/data/labels.ts";
 import { Learner, type LearnerLike } from "../core/learner.ts";
 import type { Model } from "../core/model.ts";
-import { checkOptions, checkValue, either, isRecord, oneOf, satisfying } from "../core/options.ts";
+import { checkOptions, type Rules, checkValue, either, isRecord, oneOf, satisfying } from "../core/options.ts";
 import { finish, type Training } from "../core/training.ts";
 import { combinerName, combinerRule, resolveCombiner } from "../ensembles/combiners/combiner.ts";
 import { type Comparison, rankEntries, type Scorecard } from "./comparison.ts";
@@ -37,6 +37,14 @@ export interface CompareOptions<T extends Label = Label> extends CrossValidateOp
 
 const OWNER = "compareCombiners";
 
+export function compareRules(): Rules<CompareOptions> {
+  return {
+    combiners: satisfying("an array or record of at least one combiner", isCollection),
+    test: labelledRule(),
+    ...crossValidateRules(),
+  };
+}
+
 /**
  * Finds the best ensemble and combiner, and how sure that is. Each learner is fitted once a fold,
  * and all combiners are scored on the same answers of its members. A learner that makes no
@@ -55,24 +63,21 @@ export function compareCombiners<T extends Label>(
   return finish(comparing(learners, X, y, options));
 }
 
-/** `compareCombiners` as a job that can pause and share its fits. */
+/** `compareCombiners` as a job that can pause and share its fits. `keep` may snapshot the data. */
 export function* comparing<T extends Label>(
   given: LearnerLike | Readonly<Record<string, LearnerLike>>,
   X: AnyFeatures,
   y: ArrayLike<T>,
   options: CompareOptions<T> = {},
+  keep: (data: Dataset<T>, learners: readonly Learner[]) => Dataset<T> = (data) => data,
 ): Training<Comparison> {
-  const checked = checkOptions(OWNER, options, {
-    combiners: satisfying("an array or record of at least one combiner", isCollection),
-    test: labelledRule(),
-    ...crossValidateRules(),
-  });
+  const checked = checkOptions(OWNER, options, compareRules());
   const { test, folds, confidence = DEFAULT_CONFIDENCE, seed = 0 } = checked;
   if (test && folds) throw new TreemootError(`${OWNER} takes folds or test, but not both.`);
   const named = nameLearners(given);
   const places = named.map(([name, learner]) => [`${OWNER}: ${show(name)}`, learner] as const);
   const learners = adoptLearners(places, y, statedTask(checked));
-  const data = Dataset.from(X, y, learners[0].task);
+  const data = keep(Dataset.from(X, y, learners[0].task), learners);
   const { classes } = data.targets;
   const whole = { weights: checkWeights("sampleWeight", checked.sampleWeight, y.length), seed };
   const metric = resolveMetric(checked, wholeSet(data, whole.weights));

@@ -19,7 +19,6 @@ const MOST_UNUSED = 4;
 export interface Runner {
   readonly signal: AbortSignal | undefined;
   run<Result>(training: Training<Result>, onStep: (fraction: number) => void): Promise<Result>;
-  pauseIfDue(): Promise<void>;
 }
 
 /** From a worker, or the calling thread's own, which may have failed. */
@@ -90,7 +89,6 @@ export class BatchRun {
 
   async #fitHere(index: number): Promise<void> {
     const { data, fitAt, recover } = this.#batch;
-    await this.#runner.pauseIfDue();
     const start = performance.now();
     const fitting = this.#runner.run(trainFit(data, fitAt(index)), (fraction) => {
       if (fraction > 0) this.#considerHiring((performance.now() - start) / fraction);

@@ -31,14 +31,14 @@ export class Pacer {
     this.#onProgress?.(1);
   }
 
-  /** Runs `training` to its end. `onStep` gets its progress. */
+  /** Runs `training` to its end, and its first step at once. `onStep` gets its progress. */
   async run<Result>(
     training: Training<Result>,
     onStep: (fraction: number) => void = (fraction) => this.report(fraction),
   ): Promise<Result> {
     for (;;) {
-      await this.pauseIfDue();
       const { done, value } = training.next();
+      await this.#pauseIfDue();
       if (done) return value;
       if (typeof value === "number") onStep(value);
       else if (this.#pool) {
@@ -48,7 +48,7 @@ export class Pacer {
     }
   }
 
-  async pauseIfDue(): Promise<void> {
+  async #pauseIfDue(): Promise<void> {
     if (performance.now() - this.#sliceStart < SLICE_MILLISECONDS) return;
     await nextTurn();
     this.signal?.throwIfAborted();

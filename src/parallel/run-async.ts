@@ -24,8 +24,8 @@ export function asyncRules(): Rules<AsyncOptions> {
 }
 
 /**
- * Runs a job with pauses, and with its batches on workers. `start` is called at once, so that it can
- * take a `snapshot` of the inputs. The options must be checked already.
+ * Runs a job with pauses, and with its batches on workers. `start` and the first step run at once,
+ * so either can take a `snapshot` of the inputs. The options must be checked already.
  */
 export async function runAsync<Result>(
   start: (pool: WorkerPool | undefined) => Training<Result>,

@@ -3,7 +3,7 @@ import { Rows } from "../../src/core/data/rows.ts";
 import { ABSTAIN, meanProbabilities, tallyVotes } from "../../src/core/voting/ballots.ts";
 import { panelOf } from "../../src/core/voting/panel.ts";
 import { BoostedModel } from "../../src/ensembles/boosting/boosted-model.ts";
-import { committee, sumThreshold } from "../../src/index.ts";
+import { committee, decisionTreeClassifier, sumThreshold } from "../../src/index.ts";
 import { expectClose, fixedClassifier, fixedRegressor } from "./helpers.ts";
 
 const ROW = [[0]];
@@ -59,6 +59,12 @@ describe("rounding", () => {
       const [[a, b]] = join([...table, [0.5, 0.5, 0]], "product").predictProba(ROW);
       expect([a, b]).toEqual([0.5, 0.5]);
     }
+  });
+
+  test("certain members that divide in half but for rounding have a median of one half", () => {
+    const members = [0, 1, 1].map((x) => decisionTreeClassifier().fit([[x], [1 - x]], ["a", "b"]));
+    const model = committee(members, { combiner: "median", weights: [0.3, 0.1, 0.2] });
+    expect(model.predictProba(ROW)).toEqual([[0.5, 0.5]]);
   });
 
   test("the lightest member still has a veto under min", () => {

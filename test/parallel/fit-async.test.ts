@@ -37,6 +37,7 @@ beforeEach(async () => {
 afterEach(async () => {
   await PooledWorker.stopIdle();
   process.off("worker", watch);
+  vi.useRealTimers();
   vi.restoreAllMocks();
   vi.unstubAllGlobals();
   // A worker that has stopped has no thread.
@@ -58,7 +59,7 @@ function onWorkers(count: number, onProgress: (fraction: number) => void = () =>
     onProgress(fraction: number) {
       onProgress(fraction);
       if (workers.length === 0 || jobs.length > 0) return;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.min((delay *= 3), 1000));
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.min((delay *= 3), 3000));
     },
   };
 }
@@ -131,6 +132,27 @@ describe("on workers", () => {
     expect(serialize(model)).toEqual(serialize(learner.fit(coded, labels)));
     expect(membersFromWorkers).toBeGreaterThan(0);
     expectSteadyProgress(seen);
+  });
+
+  const timeless = (result) =>
+    JSON.stringify(result, (key, value) => (/seconds/i.test(key) ? undefined : value));
+  test.each<any>([
+    ["crossValidate", boosted, () => ({ folds: 8 })],
+    ["compareCombiners", { boosted, forest }, () => ({ folds: 4 })],
+    ["compareCombiners", { forest }, () => ({ test: { X: X.map((row) => row.map((cell) => cell + 0.1)), y: [...labels] } })],
+  ])("%sAsync gives the same result, whatever becomes of its inputs", async (name, learner, make) => {
+    const [rows, y, options] = [structuredClone(X), [...labels], make()];
+    const pending = moot[`${name}Async`](learner, rows, y, { ...options, ...onWorkers(1) });
+    for (const list of [...rows, y, ...(options.test?.X ?? []), options.test?.y]) list?.fill(0);
+    expect(timeless(await pending)).toBe(timeless(moot[name](learner, X, labels, make())));
+    expect(membersFromWorkers).toBeGreaterThan(0);
+  });
+
+  test("tune gives the same trials, failed ones included", async () => {
+    const space = { maxFeatures: [1, 2, 99], maxDepth: [1, 2, 3] };
+    const run = (options) => moot.tune(moot.decisionTreeClassifier(), X, labels, { space, ...options });
+    expect(timeless(await run(onWorkers(1)))).toBe(timeless(await run({ workers: 0 })));
+    expect(membersFromWorkers).toBeGreaterThan(0);
   });
 
   test("a fit that fails on a worker rejects with its own error", async () => {
@@ -267,12 +289,13 @@ describe("idle workers", () => {
     vi.advanceTimersByTime(1000);
     expect(terminate).not.toHaveBeenCalled();
     vi.advanceTimersByTime(4000);
-    vi.useRealTimers();
     expect(terminate).toHaveBeenCalled();
     await once(workers[0], "exit");
   });
 
   test("keep nothing of the data", async () => {
+    // Node may crash if a worker is stopped during a snapshot.
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
     const secrets = labels.map((label) => `confidential ${label}`);
     await fitAsync(forest, X, secrets, onWorkers(1));
     expect(membersFromWorkers).toBeGreaterThan(0);
