@@ -7,7 +7,15 @@ import { labelledRule } from "../core/data/labelled-rows.ts";
 import type { Label } from "../core/data/labels.ts";
 import { Learner, type LearnerLike } from "../core/learner.ts";
 import type { Model } from "../core/model.ts";
-import { checkOptions, type Rules, checkValue, either, isRecord, oneOf, satisfying } from "../core/options.ts";
+import {
+  checkOptions,
+  type Rules,
+  checkValue,
+  either,
+  isRecord,
+  oneOf,
+  satisfying,
+} from "../core/options.ts";
 import { finish, type Training } from "../core/training.ts";
 import { combinerName, combinerRule, resolveCombiner } from "../ensembles/combiners/combiner.ts";
 import { type Comparison, rankEntries, type Scorecard } from "./comparison.ts";

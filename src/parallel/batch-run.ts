@@ -110,7 +110,10 @@ export class BatchRun {
     this.#trialEnd ??= now + TRIAL_MILLISECONDS;
     if (!this.#hasPortableNext()) return;
     const typical = (this.#milliseconds + expected) / (Math.max(this.#timed, 0) + 1);
-    this.#pool.hireFor(this.#waiting * typical, this.#waiting, now < this.#trialEnd);
+    this.#pool.hireFor(this.#waiting * typical, this.#waiting, {
+      isCold: now < this.#trialEnd,
+      includesSetUp: this.#timed < 0,
+    });
   }
 
   /** Sets aside the next fits that no worker can do. */

@@ -41,11 +41,17 @@ export async function compareCombinersAsync<T extends Label>(
   options: CompareOptions<T> & AsyncOptions = {},
 ): Promise<Comparison> {
   const rules = { ...compareRules(), ...asyncRules() };
-  const { workers, signal, onProgress, ...rest } = checkOptions("compareCombinersAsync", options, rules);
+  const { workers, signal, onProgress, ...rest } = checkOptions(
+    "compareCombinersAsync",
+    options,
+    rules,
+  );
   const test = rest.test && { X: toSource(rest.test.X).copy().X, y: rest.test.y };
   return runAsync(
     (pool) =>
-      comparing(learners, X, y, { ...rest, test }, (data, ours) => snapshot(data, ours, pool !== undefined)),
+      comparing(learners, X, y, { ...rest, test }, (data, ours) =>
+        snapshot(data, ours, pool !== undefined),
+      ),
     { workers, signal, onProgress },
   );
 }

@@ -9,6 +9,14 @@ const MILLISECONDS_PER_WARM_THREAD = 15;
 /** With this much work for each thread, one more warm-up is a small price for a free calling thread. */
 const LONG_MILLISECONDS = 10_000;
 
+/** Why an estimate of the work left may be far too high. */
+interface Doubts {
+  /** It was timed on code not yet compiled, which is no ground for starting a thread. */
+  readonly isCold?: boolean;
+  /** It was timed on the first fit, which is no ground for resting the calling thread. */
+  readonly includesSetUp?: boolean;
+}
+
 /** The worker threads of one job. */
 export class WorkerPool implements Employer {
   /** How many workers it has taken on. */
@@ -36,17 +44,14 @@ export class WorkerPool implements Employer {
     return this.#workers.filter(({ isReady }) => isReady);
   }
 
-  /**
-   * Takes on as many workers as pay off, for `fitCount` fits that take `milliseconds` in all. On a
-   * mere guess at that time it takes idle workers, but starts none.
-   */
-  hireFor(milliseconds: number, fitCount: number, isGuess: boolean = false): void {
+  /** Takes on as many workers as pay off, for `fitCount` fits that take `milliseconds` in all. */
+  hireFor(milliseconds: number, fitCount: number, doubts: Doubts = {}): void {
     const wanted = (work: number, workPerThread: number): number => {
       // A job of many small batches that has already taken long is likely to take as long again.
       const expected = Math.max(work, performance.now() - this.#began);
       const threads = Math.min(Math.floor(expected / workPerThread), this.#most);
       // In a shorter job the calling thread, whose code is already warm, takes one worker's place.
-      const isLong = !isGuess && work >= LONG_MILLISECONDS * threads;
+      const isLong = !doubts.includesSetUp && work >= LONG_MILLISECONDS * threads;
       return Math.min(isLong ? threads : threads - 1, fitCount);
     };
     while (this.size < wanted(milliseconds, MILLISECONDS_PER_WARM_THREAD)) {
@@ -55,7 +60,8 @@ export class WorkerPool implements Employer {
       this.#workers.push(worker);
       this.size++;
     }
-    while (this.size < wanted(isGuess ? 0 : milliseconds, MILLISECONDS_PER_THREAD)) this.#start();
+    while (this.size < wanted(doubts.isCold ? 0 : milliseconds, MILLISECONDS_PER_THREAD))
+      this.#start();
   }
 
   /** Throws if a worker has failed. */
@@ -94,7 +100,10 @@ export class WorkerPool implements Employer {
   onLoss(event: "died" | "could not start", detail: string, cause?: unknown): void {
     if (event === "could not start" && !this.#isRequired) return;
     const advice = "To train on the calling thread, pass workers: 0.";
-    this.#failure ??= new TreemootError(`Training failed: a worker ${event} (${detail}). ${advice}`, { cause });
+    this.#failure ??= new TreemootError(
+      `Training failed: a worker ${event} (${detail}). ${advice}`,
+      { cause },
+    );
     this.#wake();
   }
 }

@@ -23,8 +23,15 @@ export function erasePinned(): void {
  * Fills `holder`. Doing so again makes V8 compile its users afresh, so it should be rare. `tables` are
  * the arrays that `erasePinned` must leave.
  */
-export function pin<Arrays extends object>(holder: Arrays, arrays: Arrays, tables: unknown[] = []): void {
-  scratch.set(holder, Object.values(arrays).filter((array) => !tables.includes(array)));
+export function pin<Arrays extends object>(
+  holder: Arrays,
+  arrays: Arrays,
+  tables: unknown[] = [],
+): void {
+  scratch.set(
+    holder,
+    Object.values(arrays).filter((array) => !tables.includes(array)),
+  );
   Object.setPrototypeOf(Object.getPrototypeOf(holder), arrays);
   // V8 optimises a new prototype only once an object made directly from it has been enumerated.
   for (const name in Object.create(arrays)) void name;

@@ -73,8 +73,8 @@ function expectSteadyProgress(seen: number[]) {
 const forest = moot.randomForestClassifier({ nEstimators: 40 });
 
 describe("on workers", () => {
-  test.each([1, 2, 3])("7 trees on %i give the bytes that fit gives", async (count) => {
-    const learner = moot.randomForestClassifier({ nEstimators: 7 });
+  test.each([1, 2, 3])("13 trees on %i give the bytes that fit gives", async (count) => {
+    const learner = moot.randomForestClassifier({ nEstimators: 13 });
     const model = await fitAsync(learner, X, labels, onWorkers(count));
     expect(serialize(model)).toEqual(serialize(learner.fit(X, labels)));
     expect(workers).toHaveLength(count);
@@ -139,18 +139,26 @@ describe("on workers", () => {
   test.each<any>([
     ["crossValidate", boosted, () => ({ folds: 8 })],
     ["compareCombiners", { boosted, forest }, () => ({ folds: 4 })],
-    ["compareCombiners", { forest }, () => ({ test: { X: X.map((row) => row.map((cell) => cell + 0.1)), y: [...labels] } })],
-  ])("%sAsync gives the same result, whatever becomes of its inputs", async (name, learner, make) => {
-    const [rows, y, options] = [structuredClone(X), [...labels], make()];
-    const pending = moot[`${name}Async`](learner, rows, y, { ...options, ...onWorkers(1) });
-    for (const list of [...rows, y, ...(options.test?.X ?? []), options.test?.y]) list?.fill(0);
-    expect(timeless(await pending)).toBe(timeless(moot[name](learner, X, labels, make())));
-    expect(membersFromWorkers).toBeGreaterThan(0);
-  });
+    [
+      "compareCombiners",
+      { forest },
+      () => ({ test: { X: X.map((row) => row.map((cell) => cell + 0.1)), y: [...labels] } }),
+    ],
+  ])(
+    "%sAsync gives the same result, whatever becomes of its inputs",
+    async (name, learner, make) => {
+      const [rows, y, options] = [structuredClone(X), [...labels], make()];
+      const pending = moot[`${name}Async`](learner, rows, y, { ...options, ...onWorkers(1) });
+      for (const list of [...rows, y, ...(options.test?.X ?? []), options.test?.y]) list?.fill(0);
+      expect(timeless(await pending)).toBe(timeless(moot[name](learner, X, labels, make())));
+      expect(membersFromWorkers).toBeGreaterThan(0);
+    },
+  );
 
   test("tune gives the same trials, failed ones included", async () => {
     const space = { maxFeatures: [1, 2, 99], maxDepth: [1, 2, 3] };
-    const run = (options) => moot.tune(moot.decisionTreeClassifier(), X, labels, { space, ...options });
+    const run = (options) =>
+      moot.tune(moot.decisionTreeClassifier(), X, labels, { space, ...options });
     expect(timeless(await run(onWorkers(1)))).toBe(timeless(await run({ workers: 0 })));
     expect(membersFromWorkers).toBeGreaterThan(0);
   });
@@ -158,7 +166,7 @@ describe("on workers", () => {
   test("a fit that fails on a worker rejects with its own error", async () => {
     const broken = moot.decisionTreeClassifier({ classWeight: { unknown: 2 } });
     const learner = moot.votingClassifier({ estimators: [boosted, broken] });
-    const fitting = fitAsync(learner, X, labels, onWorkers(1));
+    const fitting = fitAsync(learner, X, labels, onWorkers(2));
     await expect(fitting).rejects.toBeInstanceOf(moot.TreemootError);
     await expect(fitting).rejects.toThrow(/classWeight names "unknown"/);
     expect(jobs).toHaveLength(1);
@@ -269,8 +277,12 @@ describe("idle workers", () => {
   test("two jobs at once do not share one", async () => {
     await fitAsync(forest, X, labels, onWorkers(1));
     const tables = [X, coded];
-    const models = await Promise.all(tables.map((rows) => fitAsync(forest, rows, labels, { workers: 1 })));
-    expect(models.map((model) => serialize(model))).toEqual(tables.map((rows) => serialize(forest.fit(rows, labels))));
+    const models = await Promise.all(
+      tables.map((rows) => fitAsync(forest, rows, labels, { workers: 1 })),
+    );
+    expect(models.map((model) => serialize(model))).toEqual(
+      tables.map((rows) => serialize(forest.fit(rows, labels))),
+    );
     expect(workers).toHaveLength(2);
   });
 
@@ -303,7 +315,10 @@ describe("idle workers", () => {
     workers[0].postMessage({ fits: [] });
     await once(workers[0], "message");
     const heap = await text(await workers[0].getHeapSnapshot());
-    expect([heap.includes("randomForestClassifier"), heap.includes("confidential")]).toEqual([true, false]);
+    expect([heap.includes("randomForestClassifier"), heap.includes("confidential")]).toEqual([
+      true,
+      false,
+    ]);
   });
 
   test("leave the process nothing to wait for", () => {
