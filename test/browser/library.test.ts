@@ -72,8 +72,8 @@ async function train({ X, labels, options, workers }) {
       );
     }
     override postMessage(order) {
-      if (order.job)
-        facts.isShared = !(order.job.tables[0][2].values.buffer instanceof ArrayBuffer);
+      if (order.data)
+        facts.isShared = !(order.data.tables[0][2].values.buffer instanceof ArrayBuffer);
       super.postMessage(order);
     }
   };
