@@ -2,6 +2,8 @@ import type { Allocate } from "../../core/arrays.ts";
 import { remember, type EncodedTable } from "../../core/data/dataset.ts";
 import { show, TreemootError } from "../../core/errors.ts";
 import { MAX_COLUMNS } from "../model/nodes.ts";
+import { numberValues } from "./distinct.ts";
+import { findRareRows, indexOfLargest, MOST_RARE, type RareRows } from "./rare-rows.ts";
 import { sortItems } from "./sort.ts";
 import { MAX_CODE, reserveWorkspace, work } from "./workspace.ts";
 
@@ -30,12 +32,15 @@ export interface ColumnCodes {
    */
   readonly commonCode: number;
   readonly commonGap: number;
+  readonly rare: RareRows | null;
 }
 
 /** The codes of a table up to this size stay in the cache, in any order. */
 const CACHED_CELLS = 2 ** 18;
 /** In a wider table, the few columns that a node draws seldom share a line of the cache. */
 const WIDEST_COPY = 256;
+/** The most cells copied at once, unless one column has more. */
+const STRIPE_CELLS = 2 ** 19;
 
 /** The table's codes, made once for all the trees that grow on it. It readies the workspace for them. */
 export function codesOf(table: EncodedTable, allocate: Allocate): Codes {
@@ -50,9 +55,13 @@ export function codesOf(table: EncodedTable, allocate: Allocate): Codes {
     const cellCount = rowCount * schema.width;
     const hasCopy = cellCount > CACHED_CELLS && schema.width <= WIDEST_COPY;
     const codes = new Uint16Array(allocate((hasCopy ? 4 : 2) * cellCount));
-    const columns = schema.columns.map(({ categories }, column) =>
-      categories ? codeCategories(table, column, codes) : codeNumbers(table, column, codes),
-    );
+    const valuesOf = columnReader(table);
+    const columns = schema.columns.map((details, column) => {
+      const own = codes.subarray(column * rowCount, (column + 1) * rowCount);
+      return details.categories
+        ? codeCategories(valuesOf(column), details.name ?? column, details.categories.length, own)
+        : codeNumbers(valuesOf(column), own, allocate);
+    });
     if (hasCopy) appendRowMajor(codes, rowCount, schema.width);
     return { codes, columns };
   });
@@ -64,43 +73,90 @@ function appendRowMajor(codes: Uint16Array, rowCount: number, width: number): vo
   }
 }
 
-function codeCategories(
-  { schema, values, rowCount }: EncodedTable,
-  column: number,
-  codes: Uint16Array,
-): ColumnCodes {
-  const { name, categories } = schema.columns[column];
-  const count = categories?.length ?? 0;
+/** Gives each column in turn. It copies several at once, since they share lines of the cache. */
+function columnReader(table: EncodedTable): (column: number) => Float64Array {
+  const { rowCount, schema } = table;
+  const stripe = Math.max(1, Math.min(32, schema.width, Math.floor(STRIPE_CELLS / rowCount)));
+  const copy = new Float64Array(stripe * rowCount);
+  return (column) => {
+    const place = column % stripe;
+    if (place === 0) copyColumns(table, column, Math.min(column + stripe, schema.width), copy);
+    return copy.subarray(place * rowCount, (place + 1) * rowCount);
+  };
+}
+
+/** Writes the columns `from` up to `to` one after another, with 0 for −0. */
+function copyColumns({ values, rowCount, schema }: EncodedTable, from: number, to: number, copy: Float64Array): void {
+  const width = schema.width | 0;
+  for (let first = 0; first < rowCount; first += 64) {
+    const size = Math.min(64, rowCount - first);
+    for (let column = from; column < to; column++) {
+      let cell = first * width + column;
+      for (let at = (column - from) * rowCount + first, end = at + size; at < end; at++, cell += width) {
+        copy[at] = values[cell] + 0;
+      }
+    }
+  }
+}
+
+function codeCategories(values: Float64Array, name: string | number, count: number, codes: Uint16Array): ColumnCodes {
   if (count > MAX_CODE) {
     throw new TreemootError(
-      `Column ${show(name ?? column)} has ${count} categories, and a tree takes at most ` +
+      `Column ${show(name)} has ${count} categories, and a tree takes at most ` +
         `${MAX_CODE}. If it is an id or free text, leave it out.`,
     );
   }
-  const { width } = schema;
   // NaN is stored as 0.
-  for (let row = 0; row < rowCount; row++) {
-    codes[column * rowCount + row] = values[row * width + column] + 1;
-  }
-  return { levels: count, isExact: true, commonCode: 0, commonGap: 0 };
+  for (let row = 0; row < values.length; row++) codes[row] = values[row] + 1;
+  return { levels: count, isExact: true, commonCode: 0, commonGap: 0, rare: null };
 }
 
-function codeNumbers(table: EncodedTable, column: number, codes: Uint16Array): ColumnCodes {
-  const { values, rowCount } = table;
-  const { width } = table.schema;
+function codeNumbers(values: Float64Array, codes: Uint16Array, allocate: Allocate): ColumnCodes {
+  // No sparse or two-valued column has more values than this.
+  const distinct = numberValues(values, Math.floor(MOST_RARE * values.length) + 2);
+  return distinct < 0 ? codeEachRow(values, codes) : codeEachValue(distinct, codes, allocate);
+}
+
+function codeEachRow(values: Float64Array, codes: Uint16Array): ColumnCodes {
   const { keys, items } = work;
   let present = 0;
-  for (let row = 0; row < rowCount; row++) {
-    const value = values[row * width + column];
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row];
     keys[present] = value;
     items[present] = row;
     present += +(value === value);
   }
   sortItems(0, present);
+  return { ...codeSorted(0, present, commonKey(present), codes), rare: null };
+}
 
+/** Codes a column whose `distinct` values `numberValues` has just numbered. */
+function codeEachValue(distinct: number, codes: Uint16Array, allocate: Allocate): ColumnCodes {
+  const { keys, items, picked: numbers, codes: codesOfNumbers } = work;
+  const rowCount = codes.length;
+  const byNumber = new Int32Array(distinct + 1);
+  for (let row = 0; row < rowCount; row++) byNumber[numbers[row]]++;
+  const commonest = 1 + indexOfLargest(byNumber.subarray(1));
+  const common = 10 * byNumber[commonest] > rowCount - byNumber[0] ? keys[commonest] : NaN;
+
+  for (let number = 1; number <= distinct; number++) items[number] = number;
+  sortItems(1, distinct + 1);
+  codesOfNumbers[0] = 0;
+  const column = codeSorted(1, distinct + 1, common, codesOfNumbers);
+  for (let row = 0; row < rowCount; row++) codes[row] = codesOfNumbers[numbers[row]];
+  if (!column.isExact) return { ...column, rare: null };
+
+  const byCode = new Int32Array(column.levels + 1);
+  byNumber.forEach((count, number) => (byCode[codesOfNumbers[number]] = count));
+  return { ...column, rare: findRareRows(codes, byCode, allocate) };
+}
+
+/** Writes to `codes[item]` the code of each of the sorted `work.items` from `start` up to `end`. */
+function codeSorted(start: number, end: number, commonest: number, codes: Uint16Array): Omit<ColumnCodes, "rare"> {
+  const { keys, items } = work;
   let lastRank = 0;
-  for (let at = 1; at < present; at++) lastRank += +(keys[at] > keys[at - 1]);
-  const common = lastRank < 256 ? NaN : commonKey(present);
+  for (let at = start + 1; at < end; at++) lastRank += +(keys[at] > keys[at - 1]);
+  const common = lastRank < 256 ? NaN : commonest;
   const hasCommon = common === common;
   // The two gaps together take half as many codes as the values do.
   // The highest code stays free for `loadCut`.
@@ -111,13 +167,13 @@ function codeNumbers(table: EncodedTable, column: number, codes: Uint16Array): C
 
   let commonCode = 0;
   let code = 1;
-  for (let at = 0, rank = 0, previous = keys[0]; at < present; at++) {
+  for (let at = start, rank = 0, previous = keys[start]; at < end; at++) {
     const key = keys[at];
     rank += +(key > previous);
     previous = key;
     code = (rank >> shift) + 1 + commonGap * (+(key >= common) + +(key > common));
     if (key === common) commonCode = code;
-    codes[column * rowCount + items[at]] = code;
+    codes[items[at]] = code;
   }
   return { levels: code, isExact: shift === 0, commonCode, commonGap };
 }
@@ -127,7 +183,7 @@ function commonKey(count: number): number {
   const { keys } = work;
   const stride = count >> 5;
   let common = NaN;
-  for (let at = 0, span = 3 * stride; at + span < count;) {
+  for (let at = 0, span = 3 * stride; stride > 0 && at + span < count;) {
     if (keys[at] === keys[at + span]) {
       common = keys[at];
       span += stride;

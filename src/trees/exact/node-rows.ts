@@ -4,6 +4,8 @@ export const NO_AXIS = -1;
 
 /** The totals of the node being split. Its rows are gathered side by side in the workspace. */
 export const node = {
+  /** Where its rows begin among the tree's. */
+  start: 0,
   size: 0,
   weight: NaN,
   /** Classification: how many classes it holds. */
@@ -16,7 +18,30 @@ export const node = {
   largestError: NaN,
   /** Whose codes `work.codes` holds: a column, −2 or −3 for a computed axis, or `NO_AXIS`. */
   loadedAxis: 0,
+  isNumbered: false,
 };
+
+/** The numbers given to the rows of the last node to be numbered. */
+const numbers = { first: 1, end: 1 };
+
+/**
+ * Gives the node's rows consecutive `work.rowNumbers`, and returns the first. All other rows have
+ * lower ones, so none need be cleared.
+ */
+export function numberRows(): number {
+  if (node.isNumbered) return numbers.first;
+  const { rows, rowNumbers } = work;
+  const { size } = node;
+  if (numbers.end + size >= 2 ** 30) {
+    rowNumbers.fill(0);
+    numbers.end = 1;
+  }
+  const first = (numbers.first = numbers.end);
+  for (let position = 0; position < size; position++) rowNumbers[rows[position]] = first + position;
+  numbers.end += size;
+  node.isNumbered = true;
+  return first;
+}
 
 /** So few rows are sorted, not binned, and a loose bound on their errors costs nothing. */
 const FEW_ROWS = 48;
@@ -24,7 +49,7 @@ const FEW_ROWS = 48;
 /** Makes the tree's rows from `start` up to `end` the node. Returns whether it has several classes. */
 export function loadClasses(start: number, end: number): boolean {
   const { treeRows, treeWeights, treeTargets, rows, weights, targets } = work;
-  const { slots, classes, classWeights, slotOfClass, tallies } = work;
+  const { slots, classes, classWeights, slotOfClass, tallies, residuals } = work;
   const size = end - start;
   let classCount = 0;
   for (let position = 0, at = start; position < size; position++, at = (at + 1) | 0) {
@@ -36,18 +61,27 @@ export function loadClasses(start: number, end: number): boolean {
     }
     rows[position] = treeRows[at];
     slots[position] = slot;
+    residuals[position] = treeWeights[at] * slot;
     tallies[(slot << 2) | (position & 3)] += weights[position] = treeWeights[at];
   }
   let total = 0;
-  for (let slot = 0, at = 0; slot < classCount; slot++, at += 4) {
-    total += classWeights[slot] = tallies[at] + tallies[at + 1] + tallies[at + 2] + tallies[at + 3];
-    tallies[at] = tallies[at + 1] = tallies[at + 2] = tallies[at + 3] = 0;
+  for (let slot = 0; slot < classCount; slot++) {
+    total += classWeights[slot] = takeTally(slot);
     slotOfClass[classes[slot]] = -1;
   }
-  setSize(size);
+  setRange(start, size);
   node.weight = total;
   node.classCount = classCount;
   return classCount > 1;
+}
+
+/** The sum of a slot's four `work.tallies`, which it clears. */
+export function takeTally(slot: number): number {
+  const { tallies } = work;
+  const at = slot << 2;
+  const total = tallies[at] + tallies[at | 1] + tallies[at | 2] + tallies[at | 3];
+  tallies[at] = tallies[at | 1] = tallies[at | 2] = tallies[at | 3] = 0;
+  return total;
 }
 
 /** Makes the tree's rows from `start` up to `end` the node. Returns whether its targets differ. */
@@ -68,7 +102,7 @@ export function loadQuantities(start: number, end: number): boolean {
     spread += Math.abs(offset);
   }
   const meanOffset = offsetSum / total;
-  setSize(size);
+  setRange(start, size);
   node.weight = total;
   node.classCount = 0;
   node.mean = origin + meanOffset;
@@ -89,9 +123,11 @@ export function loadQuantities(start: number, end: number): boolean {
 }
 
 /** Loops that take four rows a turn run past the node's end, where the first row is repeated. */
-function setSize(size: number): void {
+function setRange(start: number, size: number): void {
   const { rows } = work;
   rows[size] = rows[size + 1] = rows[size + 2] = rows[0];
+  node.start = start;
   node.size = size;
+  node.isNumbered = false;
   node.loadedAxis = NO_AXIS;
 }

@@ -21,19 +21,25 @@ export interface Workspace {
   readonly targets: Float64Array;
   /** Classification: the row's class, renumbered among the classes in the node. */
   readonly slots: Uint16Array;
-  /** Regression: weight × (target − mean) ÷ spread, so that the targets' scale cannot matter. */
+  /** 
+   * Regression: weight × (target − mean) ÷ spread, so that the targets' scale cannot matter.
+   * Classification: weight × slot, which for two classes is the second one's weight.
+   */
   readonly residuals: Float64Array;
   /** The row's code on the axis in hand. */
   readonly codes: Uint16Array;
   /** Computed values: one half for the candidate on trial, and one for the leader. */
   readonly values: Float64Array;
   readonly picked: Int32Array;
+  /** By row of the table: see `numberRows`. */
+  readonly rowNumbers: Int32Array;
 
   // For `sortItems`.
   readonly keys: Float64Array;
   readonly items: Int32Array;
   readonly spareKeys: Float64Array;
   readonly spareItems: Int32Array;
+  /** The sparse search also keeps its items' codes, and then their bins, here. */
   readonly buckets: Uint16Array;
   readonly bucketEnds: Int32Array;
   /** For `sortCodes`, by bin number: 0 between uses. */
@@ -77,6 +83,7 @@ function allocate(rows: number, cells: number): Workspace {
     codes: new Uint16Array(rows),
     values: new Float64Array(2 * rows),
     picked: new Int32Array(rows),
+    rowNumbers: new Int32Array(rows),
     keys: new Float64Array(rows),
     items: new Int32Array(rows),
     spareKeys: new Float64Array(rows),

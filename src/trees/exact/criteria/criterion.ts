@@ -27,6 +27,15 @@ export abstract class Criterion {
   abstract count(lowCode: number, shift: number, start: number, twin: number): void;
 
   /**
+   * Adds the first `count` of `work.items` to the histogram at `start`, in the bins `work.buckets`,
+   * and puts all the node's other rows in the empty bin at cell `rest`.
+   */
+  abstract countPicked(count: number, start: number, rest: number): void;
+
+  /** Fills a bin from its rows' weight and the sum of their `work.residuals`. Not for over two classes. */
+  abstract fillBin(bin: number, rows: number, weight: number, sum: number): void;
+
+  /**
    * Enters the cut after each bin from cell `start` up to cell `end`, and returns the bin of the
    * last cut to take the lead, or −1. If `isCoarse`, it also reports suspect bins.
    */
@@ -72,6 +81,28 @@ export abstract class ClassCriterion extends Criterion {
       countRow(position, lowCode, shift, twin, binWidth);
     }
     if (size & 1) countRow(size - 1, lowCode, shift, start, binWidth);
+  }
+
+  countPicked(count: number, start: number, rest: number): void {
+    const { items, buckets, slots, weights, classWeights, cells } = work;
+    const { binWidth } = this;
+    cells[rest] = node.size - count;
+    for (let cell = 1; cell < binWidth; cell++) cells[rest + cell] = classWeights[cell - 1];
+    for (let at = 0; at < count; at++) {
+      const bin = (start + Math.imul(buckets[at], binWidth)) | 0;
+      const cell = slots[items[at]] + 1;
+      const weight = weights[items[at]];
+      cells[bin]++;
+      cells[(bin + cell) | 0] += weight;
+      cells[(rest + cell) | 0] -= weight;
+    }
+  }
+
+  fillBin(bin: number, rows: number, weight: number, sum: number): void {
+    const { cells } = work;
+    cells[bin] = rows;
+    cells[bin + 1] = weight - sum;
+    cells[bin + 2] = sum;
   }
 
   meanOf(bin: number, slot: number): number {

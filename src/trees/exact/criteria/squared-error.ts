@@ -47,6 +47,30 @@ export class SquaredError extends Criterion {
     if (size & 1) countRow(size - 1, lowCode, shift, start);
   }
 
+  countPicked(count: number, start: number, rest: number): void {
+    const { items, buckets, weights, residuals, cells } = work;
+    let weight = 0;
+    let sum = 0;
+    for (let at = 0; at < count; at++) {
+      const bin = (start + (buckets[at] << 2)) | 0;
+      const position = items[at];
+      cells[bin]++;
+      cells[(bin + WEIGHT) | 0] += weights[position];
+      cells[(bin + SUM) | 0] += residuals[position];
+      weight += weights[position];
+      sum += residuals[position];
+    }
+    // The node's residuals add up to 0.
+    this.fillBin(rest, node.size - count, node.weight - weight, -sum);
+  }
+
+  fillBin(bin: number, rows: number, weight: number, sum: number): void {
+    const { cells } = work;
+    cells[bin] = rows;
+    cells[bin + WEIGHT] = weight;
+    cells[bin + SUM] = sum;
+  }
+
   scanBins(start: number, end: number, isCoarse: boolean): number {
     const { cells } = work;
     const total = node.weight;

@@ -1,6 +1,7 @@
 import type { EncodedTable } from "../../../core/data/dataset.ts";
 import type { Codes } from "../codes.ts";
 import { node } from "../node-rows.ts";
+import type { RareRows } from "../rare-rows.ts";
 import { work } from "../workspace.ts";
 
 /** One way to line up the node's rows: by a column of the table, or by computed values. */
@@ -28,6 +29,9 @@ export class ColumnAxis implements Axis {
   readonly levels: number;
   readonly commonCode: number;
   readonly commonGap: number;
+  readonly rare: RareRows | null;
+  /** The column is known to be constant in any node that begins before this among the tree's rows. */
+  constantUntil = 0;
   /** Row r has the value `values[r * width + column]`. */
   readonly values: Float64Array;
   readonly width: number;
@@ -49,6 +53,7 @@ export class ColumnAxis implements Axis {
     this.levels = columns[column].levels | 0;
     this.commonCode = columns[column].commonCode | 0;
     this.commonGap = columns[column].commonGap | 0;
+    this.rare = columns[column].rare;
     this.values = values;
     this.width = schema.width;
     this.codes = codes;
@@ -73,6 +78,28 @@ export class ColumnAxis implements Axis {
       codes[at | 2] = source[(start + Math.imul(rows[at | 2], stride)) | 0];
       codes[at | 3] = source[(start + Math.imul(rows[at | 3], stride)) | 0];
     }
+  }
+
+  /** Writes to `work.buckets` the codes of the first `count` positions in `work.items`. */
+  loadPickedCodes(count: number): void {
+    const { rows, items, buckets } = work;
+    const source = this.codes;
+    const isRowMajor = node.size <= this.mostRowMajor;
+    const start = isRowMajor ? this.rowMajorStart : this.columnStart;
+    const stride = isRowMajor ? this.width : 1;
+    for (let at = 0; at < count; at++) buckets[at] = source[(start + Math.imul(rows[items[at]], stride)) | 0];
+  }
+
+  /** Whether the node's rows all have one code. */
+  isConstant(): boolean {
+    this.loadCodes();
+    const { codes } = work;
+    const first = codes[0];
+    // Four at a time, so that the first turn nearly always settles it.
+    for (let at = 0, { size } = node; at < size; at = (at + 4) | 0) {
+      if ((codes[at] ^ first) | (codes[at | 1] ^ first) | (codes[at | 2] ^ first) | (codes[at | 3] ^ first)) return false;
+    }
+    return true;
   }
 
   valueAt(position: number): number {

@@ -79,6 +79,12 @@ class BestSplit {
     this.missing = this.scanMissing;
     return true;
   }
+
+  /** Notes that the leader is known only by the highest code that goes left. */
+  setCutCode(cutCode: number): void {
+    this.lowPosition = -1;
+    this.cutCode = cutCode;
+  }
 }
 
 export const bestSplit: BestSplit = /* @__PURE__ */ new BestSplit();

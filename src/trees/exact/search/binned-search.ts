@@ -108,8 +108,7 @@ export class BinnedSearch {
     const first = missing === MISSING_LEFT ? start : start + binWidth;
     const winner = criterion.scanBins(first, histograms.used, shift > 0 || !scan.axis.isExact);
     if (winner >= 0) {
-      bestSplit.lowPosition = -1;
-      bestSplit.cutCode = scan.lowCode - 1 + (((winner - start) / binWidth) << shift);
+      bestSplit.setCutCode(scan.lowCode - 1 + (((winner - start) / binWidth) << shift));
     }
     scan.endSuspect = histograms.suspectCount;
     if (scan.endSuspect === scan.firstSuspect) return;

@@ -2,6 +2,7 @@ import { MAX_CLASSES } from "../../../core/data/labels.ts";
 import type { Criterion } from "../criteria/criterion.ts";
 import { node } from "../node-rows.ts";
 import { growCells, work } from "../workspace.ts";
+import { bestSplit, MISSING_LEFT, MISSING_RIGHT, NONE_MISSING } from "./best-split.ts";
 
 /** With this many rows for each cell, merging two half histograms costs next to nothing. */
 const CROWDED_ROWS = 4;
@@ -46,6 +47,20 @@ export function makeHistogram(
     releaseCells(twin);
   }
   return start;
+}
+
+/**
+ * Enters the cut after each bin from cell `start` up to `end`, with the missing rows of the first on
+ * either side. Returns the bin of the last cut to take the lead, or −1.
+ */
+export function scanHistogram(criterion: Criterion, candidate: number, start: number, end: number): number {
+  const missingRows = work.cells[start] | 0;
+  bestSplit.admit(candidate, missingRows > 0 ? MISSING_LEFT : NONE_MISSING, missingRows, 0);
+  const winner = criterion.scanBins(start, end, false);
+  if (missingRows === 0) return winner;
+  bestSplit.admit(candidate, MISSING_RIGHT, missingRows, 0);
+  const later = criterion.scanBins(start + criterion.binWidth, end, false);
+  return later >= 0 ? later : winner;
 }
 
 /** Gives back the cells from `start` on. */

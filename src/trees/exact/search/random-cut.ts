@@ -4,8 +4,9 @@ import { work } from "../workspace.ts";
 import type { ColumnAxis } from "./axis.ts";
 import { codeRange, measureCodes } from "./bin-layout.ts";
 import type { ComputedAxis } from "./computed-axis.ts";
-import { bestSplit, MISSING_LEFT, MISSING_RIGHT, NONE_MISSING } from "./best-split.ts";
-import { makeHistogram, releaseCells } from "./histogram.ts";
+import { bestSplit } from "./best-split.ts";
+import { makeHistogram, releaseCells, reserveCells, scanHistogram } from "./histogram.ts";
+import { enterBin, enterOneCut } from "./one-cut.ts";
 
 /** A column with more codes than this keeps its values out of the cache, so small nodes avoid them. */
 const CACHED_LEVELS = 1024;
@@ -31,14 +32,21 @@ export function copyColumn(
   }
 }
 
-/** Writes each row's side to `work.codes`: 0 if its value is missing, 2 above `threshold`, else 1. */
-function loadSides({ half }: ComputedAxis, threshold: number): void {
+/**
+ * Writes each row's side to `work.codes`: 0 if its value is missing, 2 above `threshold`, else 1.
+ * Returns whether every row has a value.
+ */
+function loadSides({ half }: ComputedAxis, threshold: number): boolean {
   node.loadedAxis = NO_AXIS;
+  let missing = 0;
   const { values, codes } = work;
   for (let position = 0, { size } = node; position < size; position++) {
     const value = values[(position << 1) | half];
-    codes[position] = +(value <= threshold) | (+(value > threshold) << 1);
+    const side = +(value <= threshold) | (+(value > threshold) << 1);
+    codes[position] = side;
+    missing |= side - 1;
   }
+  return missing >= 0;
 }
 
 /** Loads codes that tell the sides of the leading cut, and returns the highest that goes left. */
@@ -60,18 +68,15 @@ export function cutValues(
 ): void {
   axis.measure();
   const threshold = cutAt(share, axis.low, axis.high);
-  loadSides(axis, threshold);
-
-  const { binWidth } = criterion;
-  const missingBin = makeHistogram(criterion, 3, 1, 0);
-  const leftBin = missingBin + binWidth;
-  const missingRows = work.cells[missingBin] | 0;
-  bestSplit.admit(candidate, missingRows > 0 ? MISSING_LEFT : NONE_MISSING, missingRows, 0);
-  let winner = criterion.scanBins(missingBin, leftBin + binWidth, false);
-  if (missingRows > 0) {
-    bestSplit.admit(candidate, MISSING_RIGHT, missingRows, 0);
-    winner = Math.max(winner, criterion.scanBins(leftBin, leftBin + binWidth, false));
+  if (loadSides(axis, threshold)) {
+    if (!enterOneCut(criterion, candidate, 1)) return;
+    bestSplit.threshold = threshold;
+    bestSplit.cutCode = -1;
+    return;
   }
+
+  const missingBin = makeHistogram(criterion, 3, 1, 0);
+  const winner = scanHistogram(criterion, candidate, missingBin, missingBin + 2 * criterion.binWidth);
   releaseCells(missingBin);
   if (winner < 0) return;
   bestSplit.threshold = winner === missingBin ? -Infinity : threshold;
@@ -95,22 +100,58 @@ export function cutCodes(
   if (low === 0) return false;
   if (low === high) return true;
 
-  const values = (axis.valuesOfCodes ??= listValues(axis));
-  const threshold = cutAt(share, values[low], values[high]);
-  // A search of the whole column always begins with the same probes, which stay in the cache.
-  const cutCode =
-    axis.levels > CACHED_LEVELS
-      ? lastCodeUpTo(values, threshold, 1, axis.levels)
-      : lastCodeUpTo(values, threshold, low, high - low);
-  // With bins as wide as all the codes, those up to the cut fall in bin 0 and the rest in bin 1.
-  const leftBin = makeHistogram(criterion, 2, cutCode + 1, 16);
-  bestSplit.admit(candidate, NONE_MISSING, 0, 0);
-  if (criterion.scanBins(leftBin, leftBin + criterion.binWidth, false) >= 0) {
-    bestSplit.threshold = threshold;
-    bestSplit.cutCode = cutCode;
-  }
-  releaseCells(leftBin);
+  const threshold = thresholdAmong(axis, low, high, share);
+  const cutCode = cutCodeOf(axis, low, high, threshold);
+  if (enterOneCut(criterion, candidate, cutCode)) bestSplit.threshold = threshold;
   return true;
+}
+
+/** As `cutCodes`, from the `count` rare rows that are picked in a sparse column. */
+export function cutSparse(
+  criterion: Criterion,
+  axis: ColumnAxis,
+  candidate: number,
+  share: number,
+  majorityCode: number,
+  count: number,
+): boolean {
+  const { buckets } = work;
+  let low = count < node.size ? majorityCode : buckets[0];
+  let high = low;
+  for (let at = 0; at < count; at++) {
+    low = Math.min(low, buckets[at]);
+    high = Math.max(high, buckets[at]);
+  }
+  if (low === 0) return false;
+  if (low === high) return true;
+
+  const threshold = thresholdAmong(axis, low, high, share);
+  const cutCode = cutCodeOf(axis, low, high, threshold);
+  // The majority gets a third bin, which joins the first if it lies on the left.
+  for (let at = 0; at < count; at++) buckets[at] = (cutCode - buckets[at]) >>> 31;
+  const { binWidth } = criterion;
+  const left = reserveCells(3 * binWidth);
+  const rest = left + 2 * binWidth;
+  criterion.countPicked(count, left, rest);
+  const { cells } = work;
+  for (let cell = 0; majorityCode <= cutCode && cell < binWidth; cell++) cells[left + cell] += cells[rest + cell];
+  if (enterBin(criterion, candidate, cutCode, left)) bestSplit.threshold = threshold;
+  return true;
+}
+
+/** The threshold `share` of the way from the value of the code `low` to that of `high`. */
+export function thresholdAmong(axis: ColumnAxis, low: number, high: number, share: number): number {
+  const values = (axis.valuesOfCodes ??= listValues(axis));
+  return cutAt(share, values[low], values[high]);
+}
+
+/** The highest code that goes left. */
+function cutCodeOf(axis: ColumnAxis, low: number, high: number, threshold: number): number {
+  const values = axis.valuesOfCodes as Float64Array;
+  // A search of the whole column always begins with the same probes, which stay in the cache.
+  return axis.levels > CACHED_LEVELS
+    ? lastCodeUpTo(values, threshold, 1, axis.levels)
+    : lastCodeUpTo(values, threshold, low, high - low);
 }
 
 /** A binary search without branches, among the `count` codes from `first` on. */

@@ -5,6 +5,7 @@ import type { Codes } from "../codes.ts";
 import { COEFFICIENT_UNIT, type Standardization } from "../../model/combination.ts";
 import type { Criterion } from "../criteria/criterion.ts";
 import { node } from "../node-rows.ts";
+import type { RareRows } from "../rare-rows.ts";
 import type { TreeSettings } from "../../options.ts";
 import { type Axis, ColumnAxis } from "./axis.ts";
 import { BinnedSearch } from "./binned-search.ts";
@@ -12,9 +13,14 @@ import { MOST_SORTED_CODES } from "./code-sort.ts";
 import { ComputedAxis } from "./computed-axis.ts";
 import { bestSplit } from "./best-split.ts";
 import { type ManyLevels, searchManyLevels, surveyLevels } from "./many-levels.ts";
-import { copyColumn, cutCodes, cutValues } from "./random-cut.ts";
+import { enterTwoValued } from "./one-cut.ts";
+import { copyColumn, cutCodes, cutSparse, cutValues, thresholdAmong } from "./random-cut.ts";
 import { searchSorted } from "./sorted-search.ts";
+import { pickRareRows, searchSparse, suitsList } from "./sparse-search.ts";
 import { SubsetSearch } from "./subset-search.ts";
+
+/** A column with at most this many codes is often constant in a node, which is worth a look. */
+const MOST_TIED_LEVELS = 32;
 
 /** How one tree draws and searches its candidates. */
 export interface Draws {
@@ -48,6 +54,8 @@ export class Splitter {
   /** The columns, shuffled as they are drawn. */
   readonly #deck: Int32Array;
   #draws!: Draws;
+  /** How far along its range the column in hand is cut, if at random. */
+  #share = NaN;
   /** The columns that have many levels among the tree's rows. Unset until its root is loaded. */
   #manyLevelled: Map<number, ManyLevels> | undefined;
 
@@ -60,6 +68,7 @@ export class Splitter {
   begin(draws: Draws): void {
     this.#draws = draws;
     this.#manyLevelled = undefined;
+    for (const axis of this.columns) axis.constantUntil = 0;
     this.#deck.set(range(this.#deck.length));
   }
 
@@ -110,19 +119,47 @@ export class Splitter {
   #tryColumn(criterion: Criterion, column: number, candidate: number): void {
     const { random, randomCuts } = this.#draws;
     const axis = this.columns[column];
-    const levels = axis.isCategorical && this.#manyLevelled?.get(column);
+    // Drawn in any case, or the draws would depend on what is known.
+    if (randomCuts && !axis.isCategorical) this.#share = random.share();
+    if (node.start < axis.constantUntil) return;
+    let varies = true;
+    if (axis.rare && !this.#draws.strategy) varies = this.#tryRareRows(criterion, axis, axis.rare, candidate);
+    else if (axis.levels <= MOST_TIED_LEVELS && axis.isConstant()) varies = false;
+    else this.#tryEveryRow(criterion, axis, candidate);
+    // Left children go first, so the later nodes that begin within this one are its descendants.
+    if (!varies) axis.constantUntil = node.start + node.size;
+  }
+
+  /** Returns whether the column may vary in the node. */
+  #tryRareRows(criterion: Criterion, axis: ColumnAxis, rare: RareRows, candidate: number): boolean {
+    const { randomCuts } = this.#draws;
+    if (rare.isTwoValued && node.classCount <= 2 && !suitsList(rare)) {
+      const varies = enterTwoValued(criterion, candidate, rare);
+      if (randomCuts && bestSplit.candidate === candidate) bestSplit.threshold = thresholdAmong(axis, 1, 2, this.#share);
+      return varies;
+    }
+    const count = pickRareRows(axis, rare);
+    if (count === 0 || (rare.isTwoValued && count === node.size)) return false;
+    const isDone = randomCuts
+      ? cutSparse(criterion, axis, candidate, this.#share, rare.majorityCode, count)
+      : searchSparse(criterion, axis, rare, candidate, count);
+    if (!isDone) this.#tryEveryRow(criterion, axis, candidate);
+    return true;
+  }
+
+  #tryEveryRow(criterion: Criterion, axis: ColumnAxis, candidate: number): void {
+    const { random, randomCuts } = this.#draws;
+    const levels = axis.isCategorical && this.#manyLevelled?.get(axis.column);
     if (levels) {
       searchManyLevels(criterion, axis, levels, candidate, this.subsets.leader);
     } else if (axis.isCategorical) {
       this.subsets.search(criterion, axis, candidate, randomCuts ? random : undefined);
-    } else if (randomCuts) {
-      const share = random.share();
-      if (cutCodes(criterion, axis, candidate, share)) return;
-      copyColumn(axis, this.#trial);
-      cutValues(criterion, this.#trial, candidate, share);
-      this.#keepIfLeading(candidate);
-    } else {
+    } else if (!randomCuts) {
       this.#tryEveryCut(criterion, axis, candidate);
+    } else if (!cutCodes(criterion, axis, candidate, this.#share)) {
+      copyColumn(axis, this.#trial);
+      cutValues(criterion, this.#trial, candidate, this.#share);
+      this.#keepIfLeading(candidate);
     }
   }
 
