@@ -106,7 +106,7 @@ export abstract class Model<T extends Label = Label> implements ModelLike<T> {
     const rows = Rows.from(X);
     const predictions: T[] = [];
     rows.forEachBlock(this.blockSize, (block) => {
-      this.appendPredictions(this.score(block), predictions);
+      this.appendPredictions(this.decide(block), predictions);
     });
     return predictions;
   }
@@ -144,6 +144,11 @@ export abstract class Model<T extends Label = Label> implements ModelLike<T> {
 
   /** Scores one block of rows. The caller owns the result. @internal */
   abstract score(block: Rows): Scores;
+
+  /** As `score`, but a classifier may leave out the probabilities. @internal */
+  decide(block: Rows): Scores {
+    return this.score(block);
+  }
 
   /**
    * Answers as a committee's member, with each row's key in `keys`, where `score` would not do as well.

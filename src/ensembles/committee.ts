@@ -1,5 +1,5 @@
 import type { Scores } from "../core/voting/answers.ts";
-import { moderate, normalizeRows } from "../core/arrays.ts";
+import { moderate, normalizeRows, range } from "../core/arrays.ts";
 import { checkWeights } from "../core/data/dataset.ts";
 import { toPanel } from "../core/voting/join.ts";
 import type { Label } from "../core/data/labels.ts";
@@ -12,9 +12,15 @@ import {
   satisfying,
   wholeNumber,
 } from "../core/options.ts";
-import type { Rows } from "../core/data/rows.ts";
+import { pickFrom, type Rows } from "../core/data/rows.ts";
 import type { Combine } from "../core/voting/ballots.ts";
 import { panelOf } from "../core/voting/panel.ts";
+import {
+  type EarlyVote,
+  earlyVoteOf,
+  FEWEST_EARLY_ROWS,
+  UNDECIDED,
+} from "../trees/model/early-vote.ts";
 import { joinTreeSets, type TreeSet } from "../trees/model/tree-set.ts";
 import {
   checkCombiner,
@@ -37,6 +43,8 @@ export class Committee<T extends Label = Label, M extends Model<T> = Model<T>> e
   override readonly combine: Combine;
   /** @internal */
   override readonly stages: Stages<T>;
+  /** Made on first use; false if this committee cannot stop a vote early. */
+  #earlyVote: EarlyVote | false | undefined;
 
   /** @internal */
   constructor(panel: Panel<T>, combiner: Combiner) {
@@ -69,6 +77,20 @@ export class Committee<T extends Label = Label, M extends Model<T> = Model<T>> e
   /** @internal */
   score(block: Rows): Scores {
     return this.combine(this.panel.poll(block));
+  }
+
+  /** @internal */
+  override decide(block: Rows): Scores {
+    if (block.count < FEWEST_EARLY_ROWS) return this.score(block);
+    this.#earlyVote ??= earlyVoteOf(this.treeSet(), this.classes.length) ?? false;
+    if (!this.#earlyVote) return this.score(block);
+    const votes = this.#earlyVote(block);
+    // The combiner alone knows how to settle a tie.
+    const close = range(block.count).filter((row) => votes[row] === UNDECIDED);
+    if (close.length > 0) {
+      this.score(pickFrom(block, close)).votes.forEach((vote, at) => (votes[close[at]] = vote));
+    }
+    return { values: new Float64Array(0), votes };
   }
 
   /** @internal */

@@ -10,7 +10,7 @@ import { tile } from "./tile.ts";
  * Walks the tile's `count` listed paths, and writes their leaves' keys from `firstKey` on. With a
  * `rootMask` of 0 they all start in the tile's first tree, and with −1 each starts in its own.
  */
-type Lanes = (
+export type Lanes = (
   count: number,
   rootMask: number,
   cellMask: number,

@@ -1,4 +1,4 @@
-import { maskedLanes, plainLanes } from "./lanes.ts";
+import { type Lanes, maskedLanes, plainLanes } from "./lanes.ts";
 import { LEFT, MAX_COLUMNS, type Nodes } from "./nodes.ts";
 import { FIRST_NODES, loadTile, reserveTile, tile, TILE_NODES, TILE_ROWS } from "./tile.ts";
 import { addWalkers, finishWalkers } from "./walkers.ts";
@@ -10,11 +10,22 @@ const LANES = 8;
 /** Counts the copies of trees into the tile, so that a traversal can tell if its own is still there. */
 let copyCount = 0;
 
+/** The rows `first` up to `end` are in the tile, and `count` of them are listed in its `places`. */
+export interface Paths {
+  readonly first: number;
+  readonly end: number;
+  readonly width: number;
+  /** See `loadTile`. */
+  readonly mask: number;
+  count: number;
+}
+
 /** Takes rows down a fixed list of trees, in whichever way suits the number of rows. */
 export class Traversal {
   readonly #trees: readonly Nodes[];
   readonly #hasMasks: boolean;
   readonly #hasTests: boolean;
+  readonly #runInLanes: Lanes;
   readonly #nodeCount: number;
   /** The paths walked outside the tile since all the trees were last copied into it. */
   #slowPaths = 0;
@@ -23,6 +34,7 @@ export class Traversal {
   constructor(trees: readonly Nodes[]) {
     this.#trees = trees;
     this.#hasMasks = trees.some((nodes) => nodes.hasMasks);
+    this.#runInLanes = this.#hasMasks ? maskedLanes : plainLanes;
     this.#hasTests = trees.some((nodes) => nodes.tests.length > 0);
     this.#nodeCount = trees.reduce((total, nodes) => total + nodes.count, 0);
   }
@@ -32,42 +44,70 @@ export class Traversal {
    * each tree. With `skipsNegative`, it leaves alone the keys that are negative already.
    */
   findLeaves(values: Float64Array, width: number, keys: Int32Array, skipsNegative: boolean): void {
-    const trees = this.#trees;
-    const hasMasks = this.#hasMasks;
-    const runInLanes = hasMasks ? maskedLanes : plainLanes;
+    const treeCount = this.#trees.length;
     const rowCount = (values.length / width) | 0;
-    const isInTile = rowCount < LANES && !skipsNegative && this.#holdsTile(rowCount);
-    reserveTile(1);
+    if (
+      rowCount < LANES &&
+      !skipsNegative &&
+      values.length <= MAX_COLUMNS &&
+      this.#holdsTile(rowCount)
+    ) {
+      const mask = loadTile(values, this.#hasMasks);
+      for (let row = 0; row < rowCount; row++) {
+        listTrees(treeCount, row * width, rowCount);
+        this.#runInLanes(treeCount, -1, mask, keys, row);
+      }
+      return;
+    }
+    this.forEachTile(values, width, (paths) =>
+      this.walk(0, treeCount, paths, keys, rowCount, skipsNegative),
+    );
+  }
+
+  /** Copies the rows into the tile, as many at a time as fit, and lists a path for each. */
+  forEachTile(values: Float64Array, width: number, visit: (paths: Paths) => void): void {
+    const rowCount = (values.length / width) | 0;
     const tileRows = Math.min(TILE_ROWS, (MAX_COLUMNS / width) | 0);
+    reserveTile(1);
     for (let first = 0; first < rowCount; first += tileRows) {
-      const size = Math.min(tileRows, rowCount - first);
-      const mask = loadTile(
-        size === rowCount ? values : values.subarray(first * width, (first + size) * width),
-        hasMasks,
-      );
-      if (isInTile) {
-        for (let row = 0; row < size; row++) {
-          listTrees(trees.length, row * width, rowCount);
-          runInLanes(trees.length, -1, mask, keys, first + row);
-        }
-        continue;
+      const end = Math.min(first + tileRows, rowCount);
+      const mask = loadTile(values.subarray(first * width, end * width), this.#hasMasks);
+      const paths = { first, end, width, mask, count: 0 };
+      listRows(paths, null, 0);
+      visit(paths);
+    }
+  }
+
+  /**
+   * Takes the listed rows down the trees `from` up to `to`, and writes the answers to
+   * `keys[(tree - from) * stride + row]`. `skipsNegative` lists the rows afresh for each tree.
+   */
+  walk(
+    from: number,
+    to: number,
+    paths: Paths,
+    keys: Int32Array,
+    stride: number,
+    skipsNegative: boolean = false,
+  ): void {
+    const trees = this.#trees;
+    const { mask } = paths;
+    let walking = 0;
+    for (let tree = from; tree < to; tree++) {
+      const firstKey = (tree - from) * stride;
+      if (skipsNegative) listRows(paths, keys, firstKey);
+      const { count } = paths;
+      if (count >= LANES && suitsLanes(trees[tree], count)) {
+        copyCount++;
+        tile.words.set(trees[tree].words);
+        fillSpareLanes(count);
+        this.#runInLanes(count, 0, mask, keys, firstKey);
+      } else {
+        walking = addWalkers(tree, count, firstKey, walking);
       }
-      let count = listRows(size, width, null, 0);
-      let walking = 0;
-      for (let tree = 0; tree < trees.length; tree++) {
-        const firstKey = tree * rowCount + first;
-        if (skipsNegative) count = listRows(size, width, keys, firstKey);
-        if (count >= LANES && suitsLanes(trees[tree], count)) {
-          copyCount++;
-          tile.words.set(trees[tree].words);
-          runInLanes(count, 0, mask, keys, firstKey);
-        } else {
-          walking = addWalkers(tree, count, firstKey, walking);
-        }
-        if (walking < TILE_ROWS / 16 && tree < trees.length - 1) continue;
-        finishWalkers(trees, !hasMasks && !this.#hasTests, mask, keys, walking);
-        walking = 0;
-      }
+      if (walking < TILE_ROWS / 16 && tree < to - 1) continue;
+      finishWalkers(trees, !this.#hasMasks && !this.#hasTests, mask, keys, walking);
+      walking = 0;
     }
   }
 
@@ -100,17 +140,17 @@ function suitsLanes({ count, tests }: Nodes, rowCount: number): boolean {
   return tests.length === 0 && count <= Math.min(FIRST_NODES, NODES_PER_ROW * rowCount);
 }
 
-/** Lists a path for each of the tile's rows, but not those with a negative key. Returns how many. */
-function listRows(size: number, width: number, keys: Int32Array | null, firstKey: number): number {
+/** Lists a path for each of the tile's rows, but not those with a negative key. */
+function listRows(paths: Paths, keys: Int32Array | null, firstKey: number): void {
   const { places, starts } = tile;
+  const { first, end, width } = paths;
   let count = 0;
-  for (let row = 0; row < size; row++) {
+  for (let row = first; row < end; row++) {
     places[count] = row;
-    starts[count] = row * width;
+    starts[count] = (row - first) * width;
     count += keys === null ? 1 : ~keys[firstKey + row] >>> 31;
   }
-  fillSpareLanes(count);
-  return count;
+  paths.count = count;
 }
 
 /** Lists a path down each tree, for the row that begins at `start`. */
