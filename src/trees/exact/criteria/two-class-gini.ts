@@ -39,26 +39,13 @@ export class TwoClassGini extends ClassCriterion {
         bar = bestSplit.bar;
       }
       if (!isCoarse) continue;
-      // The gain is convex in (a, b), so inside the bin it peaks at a corner of the box that they
-      // range over. Two corners are the cuts at the bin's edges, which matter only if not allowed.
-      const atLimit = bestSplit.fewestLeft > 1;
-      if (
-        clears(a, bBefore, totalA, totalB, bar) ||
-        clears(aBefore, b, totalA, totalB, bar) ||
-        (atLimit &&
-          (clears(a, b, totalA, totalB, bar) || clears(aBefore, bBefore, totalA, totalB, bar)))
-      ) {
-        let bound = Math.max(
+      // The gain is convex in (a, b), so inside the bin it peaks at a corner of the box that they range
+      // over. Moving only the class that a side favours always gains, so it is not one of the edges.
+      if (clears(a, bBefore, totalA, totalB, bar) || clears(aBefore, b, totalA, totalB, bar)) {
+        const bound = Math.max(
           gainOf(a, bBefore, totalA, totalB),
           gainOf(aBefore, b, totalA, totalB),
         );
-        if (atLimit) {
-          bound = Math.max(
-            bound,
-            gainOf(a, b, totalA, totalB),
-            gainOf(aBefore, bBefore, totalA, totalB),
-          );
-        }
         if (binRows > 1 && bound > bar) suspect(bin, bound);
       }
     }
