@@ -60,6 +60,15 @@ describe("random cuts", () => {
     }
   });
 
+  test.each([
+    ["two-valued", [0, 1, 0, 1]],
+    ["sparse", [0, 0.2, 1, ...new Array(20).fill(0.5)]],
+  ])("are uniform in a %s column", (_, y) => {
+    const X = y.map((value) => [value]);
+    const cuts = rootTests(stumps.fit(X, y)).map((test) => +test.split(" ")[2]);
+    expect(shareOf(cuts, (cut) => cut < 0.3)).toBeCloseTo(0.3, 1);
+  });
+
   test("draw every subset of categories equally often", () => {
     const forest = stumps.fit([["a"], ["b"], ["c"]], [0, 1, 10]);
     for (const [category, alone] of Object.entries({ a: 0, b: 1, c: 10 })) {
@@ -87,6 +96,8 @@ describe("random cuts", () => {
         random.below(30),
         random.below(4) ? 0 : normal(random),
         random.below(5) ? random.below(9) : null,
+        random.below(9) ? 0 : random.below(3) ? normal(random) : null,
+        +(random.below(20) > 0),
         "abcd"[random.below(4)],
       ]);
       const y = X.map((row) => row[1] + random.below(3));

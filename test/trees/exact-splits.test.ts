@@ -10,6 +10,12 @@ const cellMakers = {
   ties: (random) => random.below(5),
   manyTies: (random) => random.below(40),
   sparse: (random) => (random.below(3) ? 0 : normal(random)),
+  verySparse: (random) => (random.below(7) ? 0 : normal(random)),
+  fewCounts: (random) => (random.below(7) ? 1 : random.below(4)),
+  mostlyMissing: (random) => (random.below(7) ? null : random.below(30)),
+  twoValued: (random) => random.below(2),
+  rareFlag: (random) => +(random.below(12) === 0),
+  commonFlag: (random) => +(random.below(12) > 0),
   skewed: (random) => Math.exp(8 * normal(random)),
   categories: (random) => "abcdef"[random.below(6)],
   constant: () => 3,
@@ -30,7 +36,7 @@ const problems = (criterion, mostRows, weightings = Object.keys(weightMakers)) =
         minLength: 1,
         maxLength: 3,
       }),
-      missing: fc.constantFrom(0, 0, 0.2),
+      missing: fc.constantFrom(0, 0, 0.05, 0.2),
       weighting: fc.constantFrom(...weightings),
       classes: fc.constantFrom(2, 3, 7),
       minSamplesLeaf: fc.constantFrom(1, 1, 3, 8),
@@ -41,7 +47,7 @@ const problems = (criterion, mostRows, weightings = Object.keys(weightMakers)) =
         columns.map((kind) => (random.uniform() < missing ? null : cellMakers[kind](random))),
       );
       const y = X.map(([cell]) => {
-        const signal = typeof cell === "number" && cell > 1 ? 1 : 0;
+        const signal = typeof cell === "number" && cell >= 1 ? 1 : 0;
         if (criterion === "squaredError") return signal + normal(random);
         return random.uniform() < 0.3 ? signal : random.below(classes);
       });
@@ -90,7 +96,7 @@ describe.each(["gini", "entropy", "squaredError"])("%s", (criterion) => {
         fc.property(problems(criterion, 70), (problem) =>
           checkEveryNode(problem, grow(problem, strategy)),
         ),
-        { numRuns: 60 * (+process.env.THOROUGH! || 1) },
+        { numRuns: 80 * (+process.env.THOROUGH! || 1) },
       );
     },
   );
@@ -103,7 +109,7 @@ describe.each(["gini", "entropy", "squaredError"])("%s", (criterion) => {
         expect(treeRules(grow(problem, undefined))).toBe(rules);
         expect(treeRules(grow(problem, "binned"))).toBe(rules);
       }),
-      { numRuns: 12 * (+process.env.THOROUGH! || 1) },
+      { numRuns: 20 * (+process.env.THOROUGH! || 1) },
     );
   });
 });

@@ -133,8 +133,15 @@ test("hundreds of classes, each known by a level of three rows, are told apart",
   expect(shareRight(decisionTreeClassifier().fit(X, y).predict(X), y)).toBe(1);
 });
 
+test("an unseen level is taken for the one nearest the mean, even on the lighter side", () => {
+  const X = Array.from({ length: 800 }, (_, row) => [`L${row % 40}`]);
+  const y = X.map((_, row) => (row % 40 < 14 ? -6.5 : row % 40 < 16 ? -2 : 4));
+  const stump = decisionTreeRegressor({ maxDepth: 1 }).fit(X, y);
+  expect(stump.predict([["new"]])).toEqual(stump.predict([["L14"]]));
+});
+
 test("a column of noise levels is not split, even with nothing else to try", () => {
-  for (let seed = 0; seed < 10; seed++) {
+  for (let seed = 0; seed < 40; seed++) {
     const { X, y } = table(100, 0, 500, seed);
     expect(
       decisionTreeRegressor().fit(

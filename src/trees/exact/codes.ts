@@ -86,20 +86,34 @@ function columnReader(table: EncodedTable): (column: number) => Float64Array {
 }
 
 /** Writes the columns `from` up to `to` one after another, with 0 for −0. */
-function copyColumns({ values, rowCount, schema }: EncodedTable, from: number, to: number, copy: Float64Array): void {
+function copyColumns(
+  { values, rowCount, schema }: EncodedTable,
+  from: number,
+  to: number,
+  copy: Float64Array,
+): void {
   const width = schema.width | 0;
   for (let first = 0; first < rowCount; first += 64) {
     const size = Math.min(64, rowCount - first);
     for (let column = from; column < to; column++) {
       let cell = first * width + column;
-      for (let at = (column - from) * rowCount + first, end = at + size; at < end; at++, cell += width) {
+      for (
+        let at = (column - from) * rowCount + first, end = at + size;
+        at < end;
+        at++, cell += width
+      ) {
         copy[at] = values[cell] + 0;
       }
     }
   }
 }
 
-function codeCategories(values: Float64Array, name: string | number, count: number, codes: Uint16Array): ColumnCodes {
+function codeCategories(
+  values: Float64Array,
+  name: string | number,
+  count: number,
+  codes: Uint16Array,
+): ColumnCodes {
   if (count > MAX_CODE) {
     throw new TreemootError(
       `Column ${show(name)} has ${count} categories, and a tree takes at most ` +
@@ -152,7 +166,12 @@ function codeEachValue(distinct: number, codes: Uint16Array, allocate: Allocate)
 }
 
 /** Writes to `codes[item]` the code of each of the sorted `work.items` from `start` up to `end`. */
-function codeSorted(start: number, end: number, commonest: number, codes: Uint16Array): Omit<ColumnCodes, "rare"> {
+function codeSorted(
+  start: number,
+  end: number,
+  commonest: number,
+  codes: Uint16Array,
+): Omit<ColumnCodes, "rare"> {
   const { keys, items } = work;
   let lastRank = 0;
   for (let at = start + 1; at < end; at++) lastRank += +(keys[at] > keys[at - 1]);

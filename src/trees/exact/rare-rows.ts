@@ -18,7 +18,11 @@ export interface RareRows {
  * The rare rows among one column's exact `codes`, or `null` if it is neither sparse nor two-valued.
  * `counts` holds the number of rows with each code, and is overwritten.
  */
-export function findRareRows(codes: Uint16Array, counts: Int32Array, allocate: Allocate): RareRows | null {
+export function findRareRows(
+  codes: Uint16Array,
+  counts: Int32Array,
+  allocate: Allocate,
+): RareRows | null {
   const majorityCode = indexOfLargest(counts);
   const isTwoValued = counts.length === 3 && counts[0] === 0;
   const rareCount = codes.length - counts[majorityCode];
@@ -41,7 +45,10 @@ export function findRareRows(codes: Uint16Array, counts: Int32Array, allocate: A
     place += counts[code];
     counts[code] = place - counts[code];
   }
-  const list = { rows: new Int32Array(allocate(4 * rareCount)), codes: new Uint16Array(allocate(2 * rareCount)) };
+  const list = {
+    rows: new Int32Array(allocate(4 * rareCount)),
+    codes: new Uint16Array(allocate(2 * rareCount)),
+  };
   for (let word = 0; word < bits.length; word++) {
     for (let rare = bits[word]; rare !== 0; rare &= rare - 1) {
       const row = 32 * word + 31 - Math.clz32(rare & -rare);

@@ -21,7 +21,7 @@ export interface Workspace {
   readonly targets: Float64Array;
   /** Classification: the row's class, renumbered among the classes in the node. */
   readonly slots: Uint16Array;
-  /** 
+  /**
    * Regression: weight × (target − mean) ÷ spread, so that the targets' scale cannot matter.
    * Classification: weight × slot, which for two classes is the second one's weight.
    */

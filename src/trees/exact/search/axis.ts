@@ -87,7 +87,8 @@ export class ColumnAxis implements Axis {
     const isRowMajor = node.size <= this.mostRowMajor;
     const start = isRowMajor ? this.rowMajorStart : this.columnStart;
     const stride = isRowMajor ? this.width : 1;
-    for (let at = 0; at < count; at++) buckets[at] = source[(start + Math.imul(rows[items[at]], stride)) | 0];
+    for (let at = 0; at < count; at++)
+      buckets[at] = source[(start + Math.imul(rows[items[at]], stride)) | 0];
   }
 
   /** Whether the node's rows all have one code. */
@@ -97,7 +98,13 @@ export class ColumnAxis implements Axis {
     const first = codes[0];
     // Four at a time, so that the first turn nearly always settles it.
     for (let at = 0, { size } = node; at < size; at = (at + 4) | 0) {
-      if ((codes[at] ^ first) | (codes[at | 1] ^ first) | (codes[at | 2] ^ first) | (codes[at | 3] ^ first)) return false;
+      if (
+        (codes[at] ^ first) |
+        (codes[at | 1] ^ first) |
+        (codes[at | 2] ^ first) |
+        (codes[at | 3] ^ first)
+      )
+        return false;
     }
     return true;
   }

@@ -53,7 +53,12 @@ export function makeHistogram(
  * Enters the cut after each bin from cell `start` up to `end`, with the missing rows of the first on
  * either side. Returns the bin of the last cut to take the lead, or −1.
  */
-export function scanHistogram(criterion: Criterion, candidate: number, start: number, end: number): number {
+export function scanHistogram(
+  criterion: Criterion,
+  candidate: number,
+  start: number,
+  end: number,
+): number {
   const missingRows = work.cells[start] | 0;
   bestSplit.admit(candidate, missingRows > 0 ? MISSING_LEFT : NONE_MISSING, missingRows, 0);
   const winner = criterion.scanBins(start, end, false);

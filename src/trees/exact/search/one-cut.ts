@@ -72,7 +72,12 @@ export function enterTwoValued(
 }
 
 /** Enters the cut that has the rows of `bin` on its left, and releases the cells from there on. */
-export function enterBin(criterion: Criterion, candidate: number, cutCode: number, bin: number): boolean {
+export function enterBin(
+  criterion: Criterion,
+  candidate: number,
+  cutCode: number,
+  bin: number,
+): boolean {
   bestSplit.admit(candidate, NONE_MISSING, 0, 0);
   const leads = criterion.scanBins(bin, bin + criterion.binWidth, false) >= 0;
   releaseCells(bin);

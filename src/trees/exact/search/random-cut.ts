@@ -76,7 +76,12 @@ export function cutValues(
   }
 
   const missingBin = makeHistogram(criterion, 3, 1, 0);
-  const winner = scanHistogram(criterion, candidate, missingBin, missingBin + 2 * criterion.binWidth);
+  const winner = scanHistogram(
+    criterion,
+    candidate,
+    missingBin,
+    missingBin + 2 * criterion.binWidth,
+  );
   releaseCells(missingBin);
   if (winner < 0) return;
   bestSplit.threshold = winner === missingBin ? -Infinity : threshold;
@@ -134,7 +139,8 @@ export function cutSparse(
   const rest = left + 2 * binWidth;
   criterion.countPicked(count, left, rest);
   const { cells } = work;
-  for (let cell = 0; majorityCode <= cutCode && cell < binWidth; cell++) cells[left + cell] += cells[rest + cell];
+  for (let cell = 0; majorityCode <= cutCode && cell < binWidth; cell++)
+    cells[left + cell] += cells[rest + cell];
   if (enterBin(criterion, candidate, cutCode, left)) bestSplit.threshold = threshold;
   return true;
 }

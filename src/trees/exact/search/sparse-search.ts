@@ -81,10 +81,11 @@ export function searchSparse(
   let binCount = levels + 1;
   let majorityBin = rare.majorityCode;
   if (!isDense) {
-    if ((Math.min(count, levels) - MOST_DENSE) * binWidth > MOST_CELLS_PER_ROW * node.size) return false;
+    if ((Math.min(count, levels) - MOST_DENSE) * binWidth > MOST_CELLS_PER_ROW * node.size)
+      return false;
     if (!suitsList(rare)) sortPicked(count);
     binCount = numberBins(count, rare.majorityCode);
-    for (majorityBin = 0; codesOfBins[majorityBin] < rare.majorityCode; ) majorityBin++;
+    for (majorityBin = 0; codesOfBins[majorityBin] < rare.majorityCode;) majorityBin++;
   }
   const start = reserveCells(binCount * binWidth);
   criterion.countPicked(count, start, start + majorityBin * binWidth);

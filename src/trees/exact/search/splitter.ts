@@ -123,7 +123,8 @@ export class Splitter {
     if (randomCuts && !axis.isCategorical) this.#share = random.share();
     if (node.start < axis.constantUntil) return;
     let varies = true;
-    if (axis.rare && !this.#draws.strategy) varies = this.#tryRareRows(criterion, axis, axis.rare, candidate);
+    if (axis.rare && !this.#draws.strategy)
+      varies = this.#tryRareRows(criterion, axis, axis.rare, candidate);
     else if (axis.levels <= MOST_TIED_LEVELS && axis.isConstant()) varies = false;
     else this.#tryEveryRow(criterion, axis, candidate);
     // Left children go first, so the later nodes that begin within this one are its descendants.
@@ -135,7 +136,8 @@ export class Splitter {
     const { randomCuts } = this.#draws;
     if (rare.isTwoValued && node.classCount <= 2 && !suitsList(rare)) {
       const varies = enterTwoValued(criterion, candidate, rare);
-      if (randomCuts && bestSplit.candidate === candidate) bestSplit.threshold = thresholdAmong(axis, 1, 2, this.#share);
+      if (randomCuts && bestSplit.candidate === candidate)
+        bestSplit.threshold = thresholdAmong(axis, 1, 2, this.#share);
       return varies;
     }
     const count = pickRareRows(axis, rare);
