@@ -105,7 +105,7 @@ export abstract class Model<T extends Label = Label> implements ModelLike<T> {
   predict(X: AnyFeatures): T[] {
     const rows = Rows.from(X);
     const predictions: T[] = [];
-    rows.forEachBlock(this.blockSize, (block) => {
+    rows.consumeBlocks(this.blockSize, (block) => {
       this.appendPredictions(this.decide(block), predictions);
     });
     return predictions;
@@ -117,7 +117,7 @@ export abstract class Model<T extends Label = Label> implements ModelLike<T> {
       throw new TreemootError("predictProba needs a classifier, but this model is a regressor.");
     }
     const probabilities: number[][] = [];
-    Rows.from(X).forEachBlock(this.blockSize, (block) => {
+    Rows.from(X).consumeBlocks(this.blockSize, (block) => {
       for (const row of toNestedRows(this.score(block).values, this.width)) probabilities.push(row);
     });
     return probabilities;

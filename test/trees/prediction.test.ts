@@ -165,3 +165,15 @@ test("names and labels stay text in rules and in DOT", () => {
     "",
   ]);
 });
+
+test("a prediction made while another reads its rows disturbs neither", () => {
+  const X = [0, 1, 2, 3].map((value) => ({ a: value, b: 0 }));
+  const tree = decisionTreeRegressor().fit(X, [0, 1, 2, 3]);
+  const nested = X.map(({ a }) => ({
+    a,
+    get b() {
+      return tree.predict([{ a: 3, b: 0 }])[0];
+    },
+  }));
+  expect(tree.predict(nested)).toEqual([0, 1, 2, 3]);
+});

@@ -94,7 +94,7 @@ export class MatrixSource extends Source {
   }
 
   /** Consecutive rows that are already as `schema` wants them are not copied. */
-  override encode(indices: Int32Array, schema: Schema, allocate: Allocate): Float64Array {
+  override encode(indices: Int32Array, schema: Schema, allocate: Allocate, room?: Float64Array): Float64Array {
     const { data, columns, categories } = this.X;
     const first = indices[0];
     const isEncoded =
@@ -108,7 +108,7 @@ export class MatrixSource extends Source {
     const view = isEncoded && data.subarray(first * columns, (first + indices.length) * columns);
     return view && !hasInfinity(view, 0, view.length)
       ? view
-      : super.encode(indices, schema, allocate);
+      : super.encode(indices, schema, allocate, room);
   }
 
   override owns(table: Float64Array): boolean {

@@ -3,6 +3,10 @@ import type { Source } from "./source.ts";
 import { type AnyFeatures, type Features, toSource } from "./features.ts";
 import type { Schema } from "./schema.ts";
 
+/** Memory that predictions take in turn: a new array costs a wide row more than its trees do. */
+let spareRoom: Float64Array | undefined;
+const ROOM_CELLS = 2 ** 17;
+
 /**
  * Some of the rows that a user passed. Built-in models read them encoded, and users' own models
  * read them as they came. Each encoding is made once, however many members ask for it.
@@ -15,6 +19,8 @@ export class Rows {
   readonly #encodings = new Map<Schema, Float64Array>();
   /** Takes these rows from an encoding that the rows they were cut from already have. */
   readonly #inherit: (schema: Schema) => Float64Array | undefined;
+  /** Where the next encoding may go. */
+  #room: Float64Array | undefined;
 
   constructor(
     source: Source,
@@ -35,7 +41,8 @@ export class Rows {
   encoded(schema: Schema, allocate: Allocate = allocatePrivately): Float64Array {
     let table = this.existing(schema);
     if (!table) {
-      table = this.source.encode(this.indices, schema, allocate);
+      table = this.source.encode(this.indices, schema, allocate, this.#room);
+      this.#room = undefined;
       this.#encodings.set(schema, table);
     }
     return table;
@@ -61,6 +68,18 @@ export class Rows {
         start,
       );
     }
+  }
+
+  /** As `forEachBlock`, for a caller that then drops these rows, so the blocks can share memory. */
+  consumeBlocks(size: number, visit: (block: Rows) => void): void {
+    // A user's getter or model may itself predict meanwhile, and must not get the same memory.
+    const room = spareRoom ?? new Float64Array(ROOM_CELLS);
+    spareRoom = undefined;
+    this.forEachBlock(size, (block) => {
+      block.#room = room;
+      visit(block);
+    });
+    spareRoom = room;
   }
 
   /** The encoding for `schema`, if it can be had without reading the rows. */

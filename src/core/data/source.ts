@@ -95,13 +95,13 @@ export abstract class Source {
   /** Checks the rows at `indices`, and writes them into `table` as `schema` encodes them. */
   protected abstract write(indices: Int32Array, schema: Schema, table: Float64Array): void;
 
-  /** The rows at `indices` as a flat row-major table. It may be the user's own memory. */
-  encode(indices: Int32Array, schema: Schema, allocate: Allocate): Float64Array {
+  /** The rows at `indices` as a flat row-major table. It may be the user's own memory, or `room`. */
+  encode(indices: Int32Array, schema: Schema, allocate: Allocate, room?: Float64Array): Float64Array {
     const length = indices.length * schema.width;
     const table =
-      allocate === allocatePrivately
-        ? new Float64Array(length)
-        : new Float64Array(allocate(8 * length));
+      allocate !== allocatePrivately
+        ? new Float64Array(allocate(8 * length))
+        : room && length <= room.length ? room.subarray(0, length) : new Float64Array(length);
     if (length > 0) this.write(indices, schema, table);
     return table;
   }
