@@ -52,8 +52,10 @@ export class Bench {
   }
 
   async theirs(peer: Peer, workload: Workload, job: Job): Promise<Measurement | Absence> {
-    const key = JSON.stringify([workload.name, job, peer.name]);
-    const order = { job, timing: this.timing, limitSeconds: peer.limitSeconds };
+    // A peer always predicts from a matrix.
+    const theirJob: Job = job.predict === "matrix" ? { ...job, predict: "batch" } : job;
+    const key = JSON.stringify([workload.name, theirJob, peer.name]);
+    const order = { job: theirJob, timing: this.timing, limitSeconds: peer.limitSeconds };
     const measured =
       this.#measured.get(key) ??
       (await this.withPeer(peer, (command) => ask<Measurement>(command, workload, order)));

@@ -15,8 +15,8 @@ export interface Job {
   readonly criterion?: "entropy";
   /** Whether rows count by {@link fractionalWeights}. */
   readonly weighted?: boolean;
-  /** Whether to time prediction too: of all test rows in one call, or of one row a call. */
-  readonly predict?: "batch" | "oneRow";
+  /** Whether to time prediction too: of all test rows in one call, as arrays or as a matrix, or of one row a call. */
+  readonly predict?: "batch" | "matrix" | "oneRow";
 }
 
 export interface Measurement {

@@ -15,10 +15,10 @@ import { forms } from "./sections/forms.ts";
 import { freshProcess } from "./sections/fresh-process.ts";
 import { javaScript } from "./sections/javascript.ts";
 import { scale } from "./sections/scale.ts";
-import { fit, oneRow, otherTrees, predict } from "./sections/trees.ts";
+import { fit, oneRow, otherTrees, predict, predictMatrix } from "./sections/trees.ts";
 import { workloads } from "./workloads.ts";
 
-const headline = [fit, predict, oneRow, otherTrees, boosting, freshProcess];
+const headline = [fit, predict, predictMatrix, oneRow, otherTrees, boosting, freshProcess];
 const sections = [
   ...headline,
   boostingDefaults,

@@ -1,6 +1,7 @@
 // treemoot's side of every comparison, through the public API alone.
 import * as treemoot from "treemoot";
 import type { Family, Features, Learner, Model, Task } from "treemoot";
+import { asMatrix } from "./forms.ts";
 import { fractionalWeights, type Job, type Measurement, SINGLE_ROWS, testError } from "./job.ts";
 import { bestTime, type Timing } from "./timing.ts";
 import type { Workload } from "./workloads.ts";
@@ -45,7 +46,9 @@ export async function measureOurs(
   if (!job.predict) return measurement;
 
   const calls: Features[] =
-    job.predict === "batch" ? [test.X] : test.X.slice(0, SINGLE_ROWS).map((row) => [row]);
+    job.predict === "oneRow"
+      ? test.X.slice(0, SINGLE_ROWS).map((row) => [row])
+      : [job.predict === "matrix" ? asMatrix(test.X as number[][]) : test.X];
   const { seconds } = await bestTime(timing, () => calls.forEach((X) => model.predict(X)));
   return { ...measurement, predict: seconds / calls.length };
 }

@@ -1,8 +1,10 @@
-// The six data sets that most sections run on, and the means to make others.
+// The data sets that most sections run on, and the means to make others.
 import type { Label, Matrix, Task } from "treemoot";
 import { friedman1, loadSegment, type Sample } from "treemoot/datasets";
 import { normal, Random } from "../../src/core/random.ts";
-import { loadRealSet, type RealSetName } from "../data/load.ts";
+import { type Labelled, loadRealSet, type RealSetName } from "../data/load.ts";
+import { loadTabular } from "../data/tabular.ts";
+import { mean } from "../shared/statistics.ts";
 
 /** Rows to learn from, and others to be tested on. */
 export interface Workload<Row = number[]> {
@@ -64,6 +66,52 @@ function publicOr(name: RealSetName, standIn: () => Sample, trainRows: number): 
   };
 }
 
+/** Two classes that depend, with noise, on the first twenty of `columns` inputs that `draw` makes. */
+function drawn(
+  name: string,
+  rows: number,
+  columns: number,
+  draw: (random: Random) => number,
+): Workload {
+  const random = new Random(4);
+  const X = Array.from({ length: rows }, () => drawRow(columns, () => draw(random)));
+  const slopes = drawRow(20, () => normal(random));
+  const sums = X.map((row) =>
+    slopes.reduce((sum, slope, at) => sum + slope * row[at], row[0] * row[1]),
+  );
+  const centre = mean(sums);
+  const spread = Math.sqrt(mean(sums.map((sum) => (sum - centre) ** 2)));
+  const y = sums.map((sum) => Number(sum + 0.4 * spread * normal(random) > centre));
+  return split(name, "classification", { X, y }, 0.75 * rows);
+}
+
+/** A real table with a flag for each category and 0 for a missing number, which every peer can take. */
+function oneHot(name: string, task: Task): Loader {
+  const flagged = ({ X, y }: Labelled): Workload["train"] => ({
+    X: asRows(X).map((row) =>
+      row.flatMap(
+        (value, column) =>
+          X.categories?.[column]?.map((_, code) => Number(code === value)) ?? (value || 0),
+      ),
+    ),
+    y,
+  });
+  return (folder) => {
+    if (!folder)
+      return drawn(
+        `synthetic stand-in for ${name}`,
+        8000,
+        60,
+        (random) => +(random.below(8) === 0),
+      );
+    const { train, test } = loadTabular(folder, name);
+    return { name, task, train: flagged(train), test: flagged(test) };
+  };
+}
+
+/** Those whose inputs are all well spread numbers. */
+export const DENSE = ["segment", "satellite", "letter", "friedman", "wide", "continuous"];
+
 export const workloads: Record<string, Loader> = {
   segment: () => {
     const { train, test } = loadSegment();
@@ -74,6 +122,15 @@ export const workloads: Record<string, Loader> = {
   friedman: () => split("friedman", "regression", friedman1({ rows: 30_000, columns: 12 }), 20_000),
   wide: () => split("wide", "classification", twoClasses(4000, 2000), 2000),
   continuous: () => split("continuous", "classification", twoClasses(60_000, 40), 50_000),
+  binary: () => drawn("two-valued", 16_000, 100, (random) => random.below(2)),
+  sparse: () =>
+    drawn("mostly zero", 12_000, 200, (random) =>
+      random.below(20) ? 0 : Math.exp(normal(random)),
+    ),
+  tied: () => drawn("five-valued", 20_000, 40, (random) => random.below(5)),
+  adult: oneHot("adult", "classification"),
+  spam: oneHot("spam", "classification"),
+  diamonds: oneHot("diamonds", "regression"),
 };
 
 export function columnCount({ train }: Workload): number {

@@ -5,7 +5,7 @@ import { learnersSklearn } from "../peers.ts";
 import { compare } from "../race.ts";
 import type { Section } from "../section.ts";
 import { bestTime, type Timing } from "../timing.ts";
-import { describe, type Workload } from "../workloads.ts";
+import { DENSE, describe, type Workload } from "../workloads.ts";
 
 const LEARNERS = {
   classification: ["kNeighborsClassifier", "naiveBayesClassifier", "logisticRegression"],
@@ -36,7 +36,7 @@ export const baseLearners: Section = {
     "the neighbours' index.",
   async *run(bench) {
     const { timing } = bench;
-    for (const workload of bench.workloads()) {
+    for (const workload of bench.workloads(DENSE)) {
       for (const learner of LEARNERS[workload.task]) {
         const ours = await measure(moot[learner](), workload, timing);
         const theirs = await bench.withPeer(learnersSklearn, (command) =>

@@ -3,7 +3,7 @@ import { asRecords, withGaps, withLevels } from "../forms.ts";
 import { forestJob, type Job, type Measurement } from "../job.ts";
 import { secondsOf } from "../race.ts";
 import type { Section } from "../section.ts";
-import { describe } from "../workloads.ts";
+import { DENSE, describe } from "../workloads.ts";
 
 type Change = (X: number[][], trainX: number[][]) => object[];
 
@@ -28,7 +28,7 @@ export const forms: Section = {
     "values: 5% of the cells are null, against the same cells filled from another row. " +
     "Categories: every second column is cut into 8 levels, given as strings against numbers.",
   async *run(bench) {
-    for (const workload of bench.workloads()) {
+    for (const workload of bench.workloads(DENSE)) {
       const { name, task, train, test } = workload;
       const members = bench.members(train.y.length >= 20_000 ? 25 : 100);
       const job: Job = { ...forestJob(workload, members), predict: "batch" };

@@ -35,6 +35,13 @@ export const predict: Section = {
   run: (bench) => raceForests(bench, "predict", "batch", [onedal, sklearn, ranger]),
 };
 
+export const predictMatrix: Section = {
+  name: "matrix",
+  title: "Forest batch prediction from a matrix",
+  method: "The same, but treemoot gets a flat matrix, as the peers always do.",
+  run: (bench) => raceForests(bench, "predict", "matrix", [onedal, sklearn, ranger]),
+};
+
 export const oneRow: Section = {
   name: "one-row",
   title: "Forest prediction of one row",

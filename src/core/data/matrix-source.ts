@@ -94,7 +94,12 @@ export class MatrixSource extends Source {
   }
 
   /** Consecutive rows that are already as `schema` wants them are not copied. */
-  override encode(indices: Int32Array, schema: Schema, allocate: Allocate, room?: Float64Array): Float64Array {
+  override encode(
+    indices: Int32Array,
+    schema: Schema,
+    allocate: Allocate,
+    room?: Float64Array,
+  ): Float64Array {
     const { data, columns, categories } = this.X;
     const first = indices[0];
     const isEncoded =

@@ -96,12 +96,19 @@ export abstract class Source {
   protected abstract write(indices: Int32Array, schema: Schema, table: Float64Array): void;
 
   /** The rows at `indices` as a flat row-major table. It may be the user's own memory, or `room`. */
-  encode(indices: Int32Array, schema: Schema, allocate: Allocate, room?: Float64Array): Float64Array {
+  encode(
+    indices: Int32Array,
+    schema: Schema,
+    allocate: Allocate,
+    room?: Float64Array,
+  ): Float64Array {
     const length = indices.length * schema.width;
     const table =
       allocate !== allocatePrivately
         ? new Float64Array(allocate(8 * length))
-        : room && length <= room.length ? room.subarray(0, length) : new Float64Array(length);
+        : room && length <= room.length
+          ? room.subarray(0, length)
+          : new Float64Array(length);
     if (length > 0) this.write(indices, schema, table);
     return table;
   }

@@ -3,6 +3,7 @@
  *
  * - A code is a cell's rank in its column (`codes.ts`), so the search compares small integers.
  * - A candidate is one input, or one combination of inputs, that a node tries.
+ * - A rare row differs from the majority in a column where most rows agree (`rare-rows.ts`).
  * - An axis lines the node's rows up by a candidate, and a cut parts them at one place on it.
  * - A criterion (`criteria`) gives a cut's gain: the impurity that it removes.
  * - A position is a row's place in the node, and a slot is a class's place among those in the node.
