@@ -13,6 +13,7 @@ import { MOST_SORTED_CODES } from "./code-sort.ts";
 import { ComputedAxis } from "./computed-axis.ts";
 import { bestSplit } from "./best-split.ts";
 import { type ManyLevels, searchManyLevels, surveyLevels } from "./many-levels.ts";
+import { searchFewValues, suitsFewValues } from "./few-values.ts";
 import { enterTwoValued } from "./one-cut.ts";
 import { copyColumn, cutCodes, cutSparse, cutValues, thresholdAmong } from "./random-cut.ts";
 import { searchSorted } from "./sorted-search.ts";
@@ -20,7 +21,7 @@ import { pickRareRows, searchSparse, suitsList } from "./sparse-search.ts";
 import { SubsetSearch } from "./subset-search.ts";
 
 /** A column with at most this many codes is often constant in a node, which is worth a look. */
-const MOST_TIED_LEVELS = 32;
+const FEW_LEVELS = 32;
 
 /** How one tree draws and searches its candidates. */
 export interface Draws {
@@ -117,15 +118,15 @@ export class Splitter {
   }
 
   #tryColumn(criterion: Criterion, column: number, candidate: number): void {
-    const { random, randomCuts } = this.#draws;
+    const { random, randomCuts, strategy } = this.#draws;
     const axis = this.columns[column];
     // Drawn in any case, or the draws would depend on what is known.
     if (randomCuts && !axis.isCategorical) this.#share = random.share();
     if (node.start < axis.constantUntil) return;
     let varies = true;
-    if (axis.rare && !this.#draws.strategy)
-      varies = this.#tryRareRows(criterion, axis, axis.rare, candidate);
-    else if (axis.levels <= MOST_TIED_LEVELS && axis.isConstant()) varies = false;
+    if (strategy) this.#tryEveryRow(criterion, axis, candidate);
+    else if (axis.rare) varies = this.#tryRareRows(criterion, axis, axis.rare, candidate);
+    else if (axis.levels <= FEW_LEVELS) varies = this.#tryFewLevels(criterion, axis, candidate);
     else this.#tryEveryRow(criterion, axis, candidate);
     // Left children go first, so the later nodes that begin within this one are its descendants.
     if (!varies) axis.constantUntil = node.start + node.size;
@@ -146,6 +147,16 @@ export class Splitter {
       ? cutSparse(criterion, axis, candidate, this.#share, rare.majorityCode, count)
       : searchSparse(criterion, axis, rare, candidate, count);
     if (!isDone) this.#tryEveryRow(criterion, axis, candidate);
+    return true;
+  }
+
+  /** Returns whether the column varies in the node. */
+  #tryFewLevels(criterion: Criterion, axis: ColumnAxis, candidate: number): boolean {
+    if (!axis.isCategorical && !this.#draws.randomCuts && suitsFewValues(criterion, axis)) {
+      return searchFewValues(criterion, axis, candidate);
+    }
+    if (axis.isConstant()) return false;
+    this.#tryEveryRow(criterion, axis, candidate);
     return true;
   }
 
