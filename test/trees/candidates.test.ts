@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { Dataset } from "../../src/core/data/dataset.ts";
 import { normal, Random } from "../../src/core/random.ts";
 import {
+  committee,
   decisionTreeClassifier,
   decisionTreeRegressor,
   extraTreesClassifier,
@@ -234,5 +235,8 @@ test("rows so wide that a block takes several tiles reach their own leaves", () 
   const data = new Float64Array(rows * columns);
   for (const row of y) data[row * columns] = row;
   const X = { data, rows, columns };
-  expect(decisionTreeRegressor().fit(X, y).predict(X)).toEqual(y);
+  // One tree reads the rows where they lie, and many read a copy.
+  const tree = decisionTreeRegressor().fit(X, y);
+  expect(tree.predict(X)).toEqual(y);
+  expect(committee(new Array(512).fill(tree)).predict(X)).toEqual(y);
 });

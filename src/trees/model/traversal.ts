@@ -1,10 +1,12 @@
 import { type Lanes, maskedLanes, plainLanes } from "./lanes.ts";
-import { LEFT, MAX_COLUMNS, type Nodes } from "./nodes.ts";
+import { keyOf, leafOf, LEFT, MAX_COLUMNS, type Nodes } from "./nodes.ts";
 import { FIRST_NODES, loadTile, reserveTile, tile, TILE_NODES, TILE_ROWS } from "./tile.ts";
 import { addWalkers, finishWalkers } from "./walkers.ts";
 
 /** Copying a tree into the tile pays once there is a row for about this many of its nodes. */
 const NODES_PER_ROW = 128;
+/** A step outside the tile costs about as much as copying this many cells into it. */
+const CELLS_PER_STEP = 8;
 const LANES = 8;
 
 /** Counts the copies of trees into the tile, so that a traversal can tell if its own is still there. */
@@ -27,6 +29,8 @@ export class Traversal {
   readonly #hasTests: boolean;
   readonly #runInLanes: Lanes;
   readonly #nodeCount: number;
+  /** About how many steps take one row down all the trees. */
+  readonly #stepCount: number;
   /** The paths walked outside the tile since all the trees were last copied into it. */
   #slowPaths = 0;
   #ownCopy = -1;
@@ -37,6 +41,7 @@ export class Traversal {
     this.#runInLanes = this.#hasMasks ? maskedLanes : plainLanes;
     this.#hasTests = trees.some((nodes) => nodes.tests.length > 0);
     this.#nodeCount = trees.reduce((total, nodes) => total + nodes.count, 0);
+    this.#stepCount = trees.reduce((total, nodes) => total + Math.log2(nodes.count), 0);
   }
 
   /**
@@ -46,6 +51,18 @@ export class Traversal {
   findLeaves(values: Float64Array, width: number, keys: Int32Array, skipsNegative: boolean): void {
     const treeCount = this.#trees.length;
     const rowCount = (values.length / width) | 0;
+    if (CELLS_PER_STEP * this.#stepCount < width) {
+      this.#trees.forEach((nodes, tree) =>
+        walkInPlace(
+          nodes,
+          values,
+          width,
+          keys.subarray(tree * rowCount, (tree + 1) * rowCount),
+          skipsNegative,
+        ),
+      );
+      return;
+    }
     if (
       rowCount < LANES &&
       !skipsNegative &&
@@ -133,6 +150,20 @@ export class Traversal {
     this.#slowPaths = 0;
     this.#ownCopy = ++copyCount;
     return true;
+  }
+}
+
+/** For trees that read so little of a row that it is best left where it lies. */
+function walkInPlace(
+  nodes: Nodes,
+  values: Float64Array,
+  width: number,
+  keys: Int32Array,
+  skipsNegative: boolean,
+): void {
+  for (let row = 0; row < keys.length; row++) {
+    if (!skipsNegative || keys[row] >= 0)
+      keys[row] = keyOf(nodes, leafOf(nodes, 0, values, row * width));
   }
 }
 
