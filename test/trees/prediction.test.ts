@@ -177,3 +177,14 @@ test("a prediction made while another reads its rows disturbs neither", () => {
   }));
   expect(tree.predict(nested)).toEqual([0, 1, 2, 3]);
 });
+
+test("a lopsided tree follows its printed rules, with missing values too", () => {
+  const X = Array.from({ length: 200 }, (_, row) => [row % 50 === 1 ? null : row]);
+  const tree = decisionTreeRegressor().fit(
+    X,
+    X.map((_, row) => row % 2),
+  );
+  expect(tree.depth).toBeGreaterThan(100);
+  const nodes = treeNodes(tree);
+  expect(tree.predict(X)).toEqual(X.map((row) => readOff(nodes, row)));
+});

@@ -93,3 +93,20 @@ export const maskedLanes: Lanes = (count, rootMask, cellMask, keys, firstKey) =>
     keys[firstKey + places[lane | 3]] = words[d];
   }
 };
+
+/**
+ * One path at a time down the tile's first tree, with a branch. In a lopsided tree the processor
+ * guesses nearly every side, whereas lanes would all wait for the longest path.
+ */
+export const singleLane: Lanes = (count, _, cellMask, keys, firstKey) => {
+  const { places, starts, cells, words, inputs, lefts, thresholds, wordMask } = arrays;
+  const mask = cellMask & 0x1fffff;
+  for (let path = 0; path < count; path++) {
+    const start = starts[path];
+    let at = 0;
+    for (let left = lefts[0] & wordMask; left !== at; left = lefts[at] & wordMask) {
+      at = cells[(start + inputs[at]) & mask] > thresholds[at >> 1] ? (left + 4) & wordMask : left;
+    }
+    keys[firstKey + places[path]] = words[at];
+  }
+};

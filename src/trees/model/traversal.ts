@@ -1,5 +1,5 @@
-import { type Lanes, maskedLanes, plainLanes } from "./lanes.ts";
-import { keyOf, leafOf, LEFT, MAX_COLUMNS, type Nodes } from "./nodes.ts";
+import { type Lanes, maskedLanes, plainLanes, singleLane } from "./lanes.ts";
+import { isLeaf, keyOf, leafOf, LEFT, leftOf, MAX_COLUMNS, type Nodes } from "./nodes.ts";
 import { FIRST_NODES, loadTile, reserveTile, tile, TILE_NODES, TILE_ROWS } from "./tile.ts";
 import { addWalkers, finishWalkers } from "./walkers.ts";
 
@@ -7,6 +7,8 @@ import { addWalkers, finishWalkers } from "./walkers.ts";
 const NODES_PER_ROW = 128;
 /** A step outside the tile costs about as much as copying this many cells into it. */
 const CELLS_PER_STEP = 8;
+/** A tree is lopsided if its leaves lie this many times as deep as a balanced tree's. */
+const LOPSIDED = 3;
 const LANES = 8;
 
 /** Counts the copies of trees into the tile, so that a traversal can tell if its own is still there. */
@@ -28,6 +30,7 @@ export class Traversal {
   readonly #hasMasks: boolean;
   readonly #hasTests: boolean;
   readonly #runInLanes: Lanes;
+  readonly #runBatch: Lanes;
   readonly #nodeCount: number;
   /** About how many steps take one row down all the trees. */
   readonly #stepCount: number;
@@ -39,6 +42,9 @@ export class Traversal {
     this.#trees = trees;
     this.#hasMasks = trees.some((nodes) => nodes.hasMasks);
     this.#runInLanes = this.#hasMasks ? maskedLanes : plainLanes;
+    // A model's trees are much alike.
+    const isSingle = !this.#hasMasks && trees.length > 0 && isLopsided(trees[0]);
+    this.#runBatch = isSingle ? singleLane : this.#runInLanes;
     this.#hasTests = trees.some((nodes) => nodes.tests.length > 0);
     this.#nodeCount = trees.reduce((total, nodes) => total + nodes.count, 0);
     this.#stepCount = trees.reduce((total, nodes) => total + Math.log2(nodes.count), 0);
@@ -118,7 +124,7 @@ export class Traversal {
         copyCount++;
         tile.words.set(trees[tree].words);
         fillSpareLanes(count);
-        this.#runInLanes(count, 0, mask, keys, firstKey);
+        this.#runBatch(count, 0, mask, keys, firstKey);
       } else {
         walking = addWalkers(tree, count, firstKey, walking);
       }
@@ -165,6 +171,18 @@ function walkInPlace(
     if (!skipsNegative || keys[row] >= 0)
       keys[row] = keyOf(nodes, leafOf(nodes, 0, values, row * width));
   }
+}
+
+function isLopsided(nodes: Nodes): boolean {
+  const depths = new Int32Array(nodes.count);
+  let total = 0;
+  for (let node = 0; node < nodes.count; node++) {
+    const left = leftOf(nodes, node);
+    if (isLeaf(nodes, node)) total += depths[node];
+    else depths[left] = depths[left + 1] = depths[node] + 1;
+  }
+  const leafCount = (nodes.count + 1) / 2;
+  return total > LOPSIDED * leafCount * Math.log2(leafCount);
 }
 
 function suitsLanes({ count, tests }: Nodes, rowCount: number): boolean {
