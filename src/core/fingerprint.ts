@@ -119,17 +119,21 @@ function hashRows({ rows, targets }: Labelled, { weights }: Weighted, schema: Sc
   return new Uint32Array(hashes.buffer);
 }
 
+/** Parts of a double's high word. The sign alone is −0, and a full exponent is NaN. */
+const SIGN = -0x80000000;
+const EXPONENT = 0x7ff00000;
+
 /** Folds the cells of `rows` into their `hashes`. All NaNs count as one value, and so do 0 and −0. */
 function addCells(hashes: Int32Array, rows: Int32Array, table: Float64Array, width: number): void {
   const words = new Int32Array(table.buffer, table.byteOffset, 2 * table.length);
   for (let at = 0; at < rows.length; at++) {
     let hash = ~hashes[at];
-    for (let cell = rows[at] * width, end = cell + width; cell < end; cell++) {
-      const high = words[2 * cell + 1];
-      // Drops the sign of −0, without a branch.
-      const signed = high & ((0 - (high & 0x7fffffff)) | 0x7fffffff);
-      const bits =
-        table[cell] === table[cell] ? signed + Math.imul(words[2 * cell], 0x9e3779b1) : 1;
+    const start = Math.imul(rows[at], width);
+    for (let cell = start, end = (start + width) | 0; cell < end; cell = (cell + 1) | 0) {
+      const high = words[(cell << 1) | 1];
+      let bits = (high + Math.imul(words[cell << 1], 0x9e3779b1)) | 0;
+      if (high === SIGN) bits ^= SIGN;
+      else if ((high & EXPONENT) === EXPONENT) bits = 1;
       hash = Math.imul(hash ^ (hash >>> 15) ^ bits, 0x85ebca6b);
     }
     hash = Math.imul(hash ^ (hash >>> 16), 0xc2b2ae35);

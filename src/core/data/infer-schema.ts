@@ -83,14 +83,8 @@ export function withRanges({ columns, width }: Schema, table: Float64Array): Sch
   const least = new Float64Array(width).fill(Infinity);
   const most = new Float64Array(width).fill(-Infinity);
   const gaps = new Uint8Array(width);
-  for (let start = 0; start < table.length; start += width) {
-    for (let column = 0; column < width; column++) {
-      const value = table[start + column];
-      if (value >= least[column] && value <= most[column]) continue;
-      if (value < least[column]) least[column] = value;
-      if (value > most[column]) most[column] = value;
-      if (value !== value) gaps[column] = 1;
-    }
+  for (let start = 0; start < table.length; start += TILE_ROWS * width) {
+    widenRanges(table.subarray(start, start + TILE_ROWS * width), least, most, gaps);
   }
   return new Schema(
     columns.map((column, at) => {
@@ -99,6 +93,26 @@ export function withRanges({ columns, width }: Schema, table: Float64Array): Sch
       return { ...column, ...(range && { range }), hasMissing: gaps[at] === 1 };
     }),
   );
+}
+
+/** So few rows stay in the cache while each column is visited. */
+const TILE_ROWS = 16;
+
+function widenRanges(tile: Float64Array, least: Float64Array, most: Float64Array, gaps: Uint8Array): void {
+  const width = least.length;
+  for (let column = 0; column < width; column++) {
+    let low = least[column];
+    let high = most[column];
+    for (let at = column; at < tile.length; at = (at + width) | 0) {
+      const value = tile[at];
+      if (value >= low && value <= high) continue;
+      if (value < low) low = value;
+      if (value > high) high = value;
+      if (value !== value) gaps[column] = 1;
+    }
+    least[column] = low;
+    most[column] = high;
+  }
 }
 
 const DAY = 86_400_000;
