@@ -65,7 +65,7 @@ export function convertFresh(grid: CellGrid, options: Settings, hasTarget: boole
     const { position } = cells.intake;
     if (position === target && types[at] === "number" && cells.numberCount === 0)
       refuseWords(cells);
-    const { remarks, ...column } = convertColumn(cells, types[at], options);
+    const { remarks, ...column } = convertColumn(cells, types[at], options, grid.firstYear);
     const isChosen = kept.has(position) || categorical.has(position);
     const flaw = whyLeftOut(column, grid.hasHeader ? grid.names[position] : null, isChosen);
     if (
@@ -120,6 +120,7 @@ function convertColumn(
   cells: ColumnCells,
   type: ColumnType,
   options: Settings,
+  firstYear: number | undefined,
 ): ReadColumn & { remarks: string[] } {
   const { name, wording } = cells.intake;
   const column = { name, role: "input" as const, type, remarks: [] as string[] };
@@ -133,7 +134,8 @@ function convertColumn(
     }
     return { ...column, values, ...notationOf(cells) };
   }
-  if (type === "date") return { ...column, ...toDates(cells, options.dateOrder) };
+  if (type === "date")
+    return { ...column, ...toDates(cells, options.dateOrder), ...(firstYear && { firstYear }) };
   const { notes: remarks, ...coded } = findCategories(cells, options.letterCase);
   return { ...column, ...coded, remarks };
 }

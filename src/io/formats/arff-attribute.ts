@@ -16,6 +16,9 @@ export interface Attribute {
   read(text: string): RawCell;
 }
 
+/** Where the hundred years start that a column's two-digit years stand for. */
+export type FirstYearOf = (name: string) => number;
+
 const ISO_FORMAT = "yyyy-MM-dd'T'HH:mm:ss";
 
 /** A finite decimal number, or NaN. `Number` alone would also take "", "0x1F" and "Infinity". */
@@ -25,7 +28,7 @@ export function readDecimal(text: string): number {
 }
 
 /** Reads what follows `@attribute`. */
-export function readAttribute(tokens: Tokens): Attribute {
+export function readAttribute(tokens: Tokens, firstYearOf: FirstYearOf): Attribute {
   const name = tokens.word("the attribute's name");
   if (tokens.take("{")) return { name, ...readNominal(tokens) };
   const type = tokens.word("the attribute's type");
@@ -38,7 +41,7 @@ export function readAttribute(tokens: Tokens): Attribute {
     readEnd(tokens);
     return { name, type: "category", zero: NaN, allowed: "text", read: (text) => text };
   }
-  if (/^date$/i.test(type)) return { name, ...readDateFormat(tokens) };
+  if (/^date$/i.test(type)) return { name, ...readDateFormat(tokens, firstYearOf(name)) };
   throw tokens.error(
     /^relational$/i.test(type)
       ? `${show(name)} is a relational attribute, which is not supported. Flatten it first.`
@@ -68,10 +71,10 @@ function readNominal(tokens: Tokens): Omit<Attribute, "name"> {
   return { type: "category", zero, allowed, read: (text) => (values.has(text) ? text : NaN) };
 }
 
-function readDateFormat(tokens: Tokens): Omit<Attribute, "name"> {
+function readDateFormat(tokens: Tokens, firstYear: number): Omit<Attribute, "name"> {
   const format = "{".includes(tokens.peek()) ? ISO_FORMAT : tokens.word("a date format");
   readEnd(tokens);
-  const read = dateParser(format);
+  const read = dateParser(format, firstYear);
   if (read) return { type: "date", zero: 0, allowed: `a date of the form ${show(format)}`, read };
   throw tokens.error(
     `the date format ${show(format)} is not supported. Its letters must be among GyMLdEaHkKhmsSXZ.`,

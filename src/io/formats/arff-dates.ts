@@ -3,7 +3,7 @@
 import { monthNamed, yearFrom } from "../spelling/dates.ts";
 
 /** Java's hundred years start 80 before the day it runs. Fixed, they give the same table every day. */
-const FIRST_YEAR = 1947;
+export const JAVA_FIRST_YEAR = 1947;
 const ZONE = "Z|GMT|UTC|(?:GMT)?[-+]\\d\\d?(?::?\\d\\d)?";
 const WORDS: Readonly<Record<string, string>> = {
   G: "AD|BC",
@@ -28,9 +28,9 @@ const isNumeric = (run = ""): boolean => /^(?:[ydHkKhmsS]+|MM?)$/.test(run);
 
 /**
  * A function from text in `format` to milliseconds since 1970, or to NaN. Gives `null` for a format
- * that it cannot read.
+ * that it cannot read. A year of two digits is one of the hundred from `firstYear`.
  */
-export function dateParser(format: string): ((text: string) => number) | null {
+export function dateParser(format: string, firstYear: number): ((text: string) => number) | null {
   const runs = (format.match(/'(?:[^']|'')*'|([a-zA-Z])\1*|./g) ?? []).map((run) =>
     /^L/.test(run) ? "M".repeat(run.length) : run,
   );
@@ -50,7 +50,7 @@ export function dateParser(format: string): ((text: string) => number) | null {
     const found = pattern.exec(text.replace(/ +/g, " "));
     if (!found) return NaN;
     const values = Object.fromEntries(fields.map((run, at) => [run[0], found[at + 1]]));
-    if (mayBeShort && values.y.length === 2) values.y = String(yearFrom(FIRST_YEAR, +values.y));
+    if (mayBeShort && values.y.length === 2) values.y = String(yearFrom(firstYear, +values.y));
     return instantOf(values);
   };
 }

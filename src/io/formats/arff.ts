@@ -1,9 +1,13 @@
 // Weka's Attribute-Relation File Format: https://waikato.github.io/weka-wiki/formats_and_processing/arff_stable/
+import { fold } from "../../core/data/text.ts";
 import { show, TreemootError } from "../../core/errors.ts";
-import { type Attribute, readAttribute, readDecimal } from "./arff-attribute.ts";
+import { type Attribute, type FirstYearOf, readAttribute, readDecimal } from "./arff-attribute.ts";
+import { JAVA_FIRST_YEAR } from "./arff-dates.ts";
 import { Tokens } from "./arff-tokens.ts";
 import { checkSize, type CellGrid, type RawCell } from "./grid.ts";
 import { type Pieces, linesOf } from "./content.ts";
+import type { Layout } from "../layout.ts";
+import { FIRST_YEAR } from "../spelling/dates.ts";
 import { counted } from "../wording.ts";
 
 /** Whether the first line that is no comment is an ARFF declaration. */
@@ -14,9 +18,12 @@ export function isArff(pieces: Pieces): boolean {
   return false;
 }
 
-/** The table in an ARFF file. */
-export function arffGrid(pieces: Pieces): CellGrid {
-  const { attributes, dataLine } = readHeader(pieces);
+/** The table in an ARFF file. Its two-digit years are those of training's `layout`, if given. */
+export function arffGrid(pieces: Pieces, layout?: Layout): CellGrid {
+  const trained = new Map(layout?.columns.map(({ name, firstYear }) => [fold(name), firstYear]));
+  const { attributes, dataLine } = readHeader(pieces, (name) =>
+    layout ? (trained.get(fold(name)) ?? FIRST_YEAR) : JAVA_FIRST_YEAR,
+  );
   // Sparse rows let a small file stand for a huge table, so its size is checked before it is built.
   let rowCount = 0;
   for (const tokens of statementsOf(pieces, dataLine)) rowCount += tokens.peek() === "{" ? 1 : 0;
@@ -26,6 +33,7 @@ export function arffGrid(pieces: Pieces): CellGrid {
     names: attributes.map(({ name }) => name),
     types: attributes.map(({ type }) => type),
     hasHeader: true,
+    firstYear: JAVA_FIRST_YEAR,
     scan(visit) {
       for (const tokens of statementsOf(pieces, dataLine)) {
         const cells = tokens.take("{")
@@ -46,12 +54,15 @@ function* statementsOf(pieces: Pieces, afterLine: number): Generator<Tokens> {
   }
 }
 
-function readHeader(pieces: Pieces): { attributes: Attribute[]; dataLine: number } {
+function readHeader(
+  pieces: Pieces,
+  firstYearOf: FirstYearOf,
+): { attributes: Attribute[]; dataLine: number } {
   const attributes: Attribute[] = [];
   const expected = "@relation, @attribute or @data";
   for (const tokens of statementsOf(pieces, 0)) {
     const keyword = tokens.word(expected);
-    if (/^@attribute$/i.test(keyword)) attributes.push(readAttribute(tokens));
+    if (/^@attribute$/i.test(keyword)) attributes.push(readAttribute(tokens, firstYearOf));
     else if (/^@data$/i.test(keyword)) {
       tokens.expect("");
       if (attributes.length === 0) throw tokens.error("@data comes before any @attribute.");

@@ -18,6 +18,8 @@ export interface CellGrid {
   readonly hasHeader: boolean;
   /** The types, where the format declares them. Text is then taken letter for letter. */
   readonly types?: readonly ColumnType[];
+  /** Set where the format itself says which hundred years two digits stand for. */
+  readonly firstYear?: number;
   readonly delimiter?: string;
   /** What messages call a row's number. By default its line. */
   readonly rowName?: "line" | "row";

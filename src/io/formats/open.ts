@@ -47,7 +47,7 @@ export function openText(content: Content, settings: Settings): CellGrid {
   if (refused) throw new TreemootError(refused.advice);
   const pieces = piecesOf(content, settings);
   if (isJson(content, settings)) return jsonGrid(content, settings);
-  return isArff(pieces) ? arffGrid(pieces) : csvGrid(pieces, settings);
+  return isArff(pieces) ? arffGrid(pieces, settings.layout) : csvGrid(pieces, settings);
 }
 
 /** The table in a file of any format. A binary format's library is loaded when it is first needed. */

@@ -34,11 +34,14 @@ const MONTHS =
   );
 const WEEKDAY = /^(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\.?,? /i;
 
+/** Where nothing says otherwise, two-digit years run from here, as in POSIX. */
+export const FIRST_YEAR = 1969;
+
 /**
  * Reads a date, with or without a time; gives `null` for text of another shape. A time without a
  * zone counts as UTC, so that a file gives the same numbers on every machine.
  */
-export function readWrittenDate(cell: string, firstYear: number = 1969): WrittenDate | null {
+export function readWrittenDate(cell: string, firstYear: number = FIRST_YEAR): WrittenDate | null {
   if (cell.length > LONGEST_DATE) return null;
   const text = cell.normalize("NFKC").replace(WEEKDAY, "");
   const time = TIME.exec(text);
