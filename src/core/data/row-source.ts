@@ -81,15 +81,13 @@ export class RowSource extends Source {
   }
 }
 
-/** From this length on, a row is worth a loop of its own. */
-const LONG_ROW = 24;
-
-/** The quick way for a typed or a long row. Returns false if its cells must be taken one by one. */
+/** The quick way for a row of numbers. Returns false if its cells must be taken one by one. */
 function copyNumbers(cells: object, table: Float64Array, start: number, width: number): boolean {
   if (cells instanceof Float64Array || cells instanceof Float32Array) {
     table.set(cells, start);
   } else {
-    if (width <= LONG_ROW || !Array.isArray(cells)) return false;
+    // `at` is slow on a frozen array.
+    if (!Array.isArray(cells) || !Object.isExtensible(cells)) return false;
     for (let column = 0, at = start | 0; column < width; column++, at = (at + 1) | 0) {
       // Quicker than `read`, and it too leaves the array alone.
       const cell: unknown = cells.at(column);
