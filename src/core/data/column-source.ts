@@ -2,7 +2,6 @@ import { show, TreemootError } from "../errors.ts";
 import { copyList, isList } from "../options.ts";
 import type { Cell } from "./cells.ts";
 import type { Frame } from "./dataframes.ts";
-import { positionsOf } from "./labels.ts";
 import type { Schema } from "./schema.ts";
 import {
   type ColumnReader,
@@ -25,7 +24,6 @@ export class ColumnSource extends Source {
   readonly isNamed = true;
   readonly headings: readonly Heading[];
   readonly #frame: Frame;
-  readonly #positions: Map<string | null, number>;
   readonly #cells: (ArrayLike<unknown> | undefined)[];
   /** The cells of each schema's columns, which every block of rows needs. */
   readonly #matched = new Map<Schema, ArrayLike<unknown>[]>();
@@ -37,9 +35,8 @@ export class ColumnSource extends Source {
     this.rowCount = frame.rowCount;
     this.headings = names.map((name) => ({ name }));
     this.#frame = frame;
-    this.#positions = positionsOf<string | null>(names);
     this.#cells = names.map(() => undefined);
-    const column = names.find((name, at) => this.#positions.get(name) !== at);
+    const column = names.find((name, at) => this.positionOf(name) !== at);
     if (column !== undefined) {
       throw new TreemootError(`X has two columns called ${show(column)}.`, {
         code: "badShape",
@@ -49,7 +46,7 @@ export class ColumnSource extends Source {
   }
 
   column(name: string | null, position: number): ColumnReader {
-    const origin = name === null ? position : (this.#positions.get(name) ?? -1);
+    const origin = name === null ? position : this.positionOf(name);
     if (origin < 0) return () => undefined;
     const cells = this.#cellsAt(origin);
     return (row) => read(cells, row);
@@ -75,7 +72,7 @@ export class ColumnSource extends Source {
     const X = this.#map(copyList);
     const fill: EditableCopy["fill"] = (name, position, donors) => {
       const key = name ?? this.#frame.names[position];
-      if (!this.#positions.has(key)) return;
+      if (this.positionOf(key) < 0) return;
       const cellAt = this.column(key, position);
       donors.forEach((donor, row) => ((X[key] as unknown[])[row] = cellAt(donor)));
     };

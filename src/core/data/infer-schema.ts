@@ -98,7 +98,12 @@ export function withRanges({ columns, width }: Schema, table: Float64Array): Sch
 /** So few rows stay in the cache while each column is visited. */
 const TILE_ROWS = 16;
 
-function widenRanges(tile: Float64Array, least: Float64Array, most: Float64Array, gaps: Uint8Array): void {
+function widenRanges(
+  tile: Float64Array,
+  least: Float64Array,
+  most: Float64Array,
+  gaps: Uint8Array,
+): void {
   const width = least.length;
   for (let column = 0; column < width; column++) {
     let low = least[column];
@@ -140,8 +145,7 @@ function isTextOfCategories(part: Source, position: number): boolean {
   let row = 0;
   while (row < part.rowCount - 1 && isMissing(cellAt(row))) row++;
   if (typeof cellAt(row) !== "string") return false;
-  const origin =
-    name === null ? position : whole.headings.findIndex((other) => other.name === name);
+  const origin = name === null ? position : whole.positionOf(name);
   if (!(origin in whole.headings)) return false;
   return (whole.holdsCategories[origin] ??= holdsCategories(whole, origin));
 }

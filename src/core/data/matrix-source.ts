@@ -24,7 +24,6 @@ export class MatrixSource extends Source {
   readonly rowCount: number;
   readonly isNamed: boolean;
   #headings?: Heading[];
-  #positions?: Map<string, number>;
 
   constructor(X: Matrix) {
     super();
@@ -145,9 +144,7 @@ export class MatrixSource extends Source {
   }
 
   #locate(name: string | null, position: number): number {
-    const { names } = this.X;
-    if (!names || name === null) return position;
-    return (this.#positions ??= positionsOf(names)).get(name) ?? -1;
+    return this.isNamed && name !== null ? this.positionOf(name) : position;
   }
 
   /** A code is replaced by the category that it stands for. */

@@ -14,7 +14,7 @@ import { show, showList, TreemootError } from "../errors.ts";
 import type { Cell } from "./cells.ts";
 import type { ColumnDetails } from "./column.ts";
 import type { ArqueroTable, ArrowTable } from "./dataframes.ts";
-import type { Label } from "./labels.ts";
+import { type Label, positionsOf } from "./labels.ts";
 import type { Schema } from "./schema.ts";
 
 /** A flat row-major table. With `names`, its columns are matched by name, as records' keys are. */
@@ -69,6 +69,14 @@ export abstract class Source {
 
   /** For each heading that a part of this data has asked about. See `asPartOf`. */
   readonly holdsCategories: boolean[] = [];
+
+  #positions?: Map<string | null, number>;
+
+  /** Where the column `name` is among the headings; −1 if it is absent. */
+  positionOf(name: string | null): number {
+    this.#positions ??= positionsOf(this.headings.map((heading) => heading.name));
+    return this.#positions.get(name) ?? -1;
+  }
 
   /** A column that is absent has no values. */
   abstract column(name: string | null, position: number): ColumnReader;
