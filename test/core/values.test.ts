@@ -60,6 +60,10 @@ describe("the type of a column", () => {
     [count(20).map((at) => `$${at}`), /row 0.*treemoot\/io/],
     [count(20).map((at) => (990 + at).toLocaleString("en")), /row 10.*"1,000".*treemoot\/io/],
     [count(20).map((at) => `${at + 1}/01/2024`), /treemoot\/io/],
+    [count(20).map((at) => `${at + 1}-Jan-24`), /treemoot\/io/],
+    [count(20).map((at) => `March ${at + 1}, 2024`), /treemoot\/io/],
+    [count(20).map((at) => String(new Date(1e9 * at))), /treemoot\/io/],
+    [count(20).map((at) => new Date(1e9 * at).toUTCString()), /treemoot\/io/],
   ])("%#: is not taken for categories because of a stray or a local spelling", (cells, message) => {
     expect(() => columnOf(cells)).toThrow(message);
     expect(columnOf(cells, { categorical: ["x"] }).categories).toHaveLength(cells.length);

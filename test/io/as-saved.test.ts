@@ -53,11 +53,13 @@ test("a rare pair of cases is merged, with a note", () => {
 test("NA among codes is a category, or gets a note", () => {
   expect(column(["NA", "NB", "NB1", "KA2"])).toEqual(["NA", "NB", "NB1", "KA2"]);
   expect(notesOn(["NA", "UK", "Peru", "Chad", "UK"])).toContain('"NA" is read as missing');
+  expect(notesOn(["NA", "Europe", "Asia", "Asia"])).toContain('"NA" is read as missing');
   expect(notesOn(["NA", "red", "red", "blue"])).toBe("");
 });
 
 test.each([
   [-200, (row) => row / 20 - 1, true],
+  [-99.9, (row) => row / 4 - 5, true],
   [999, (row) => 20 + (row % 50), true],
   [-1, (row) => 7 * row, true],
   [-1, (row) => row % 3, false],
@@ -153,5 +155,18 @@ describe("ARFF as Weka reads it", () => {
   ])("the date format %s", (format, text, iso) => {
     const { X } = parseInputs(`@relation r\n@attribute a date "${format}"\n@data\n"${text}"`);
     expect(X.data[0]).toBe(Date.parse(iso));
+  });
+
+  test("two-digit years are training's, whichever file is ARFF", () => {
+    const arff = '@relation r\n@attribute Day date "dd.MM.yy"\n@data\n03.01.50\n03.01.30';
+    const csv = "day\n03.01.50\n03.01.30";
+    const yearsOf = (text, like) =>
+      Array.from(parseInputs(text, { like }).X.data, (time) => new Date(time).getUTCFullYear());
+    expect(yearsOf(csv, parseInputs(arff).layout)).toEqual([1950, 2030]);
+    const births = parseInputs("day\n03.01.25\n03.01.55\n03.01.75\n03.01.95").layout;
+    expect(yearsOf(arff, births)).toEqual([1950, 1930]);
+    // As in a model file of format 1.
+    const stored = { named: true, columns: [{ name: "Day", role: "input", type: "date" }] };
+    expect(yearsOf(arff, stored)).toEqual([2050, 2030]);
   });
 });

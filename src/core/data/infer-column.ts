@@ -14,6 +14,9 @@ const FEW_WORDS = 3;
 /** Amounts and dates that only io reads: $12, 12%, 1,200.50, 3,5 and 31/01/2024. */
 const LOCAL =
   /^-?(?:\p{Sc} ?-?\d[\d.,]*|\d[\d.,]* ?[%\p{Sc}]|\d[\d.]*,\d+|\d{1,3}(?:,\d{3})+(?:\.\d+)?|(?:\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?\/\d\d?\/\d\d|\d{4}\/\d\d?\/\d\d?)(?: .*)?)$/u;
+/** Dates with a month's name: 31 Jan 2024, January 31, 2024 and what `String(date)` gives. */
+const WORDY_DATE =
+  /^(?:[a-z]{3,9},? )?(?:\d\d?[- ](?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*[- ]\d\d(?:\d\d)?|(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]* \d\d?,? \d{4})(?:,? \d\d?:.*)?$/i;
 
 type Typed = Pick<Column, "type" | "categories">;
 /** One distinct value of a column, the first row that has it, and how many do. */
@@ -71,7 +74,7 @@ function kindOf(label: Label): Kind {
   if (!Number.isNaN(readDate(text))) return "date";
   if (spellsBoolean(text)) return "boolean";
   if (spellsMissing(text)) return "gap";
-  return LOCAL.test(text) ? "local" : "word";
+  return LOCAL.test(text) || WORDY_DATE.test(text) ? "local" : "word";
 }
 
 /**

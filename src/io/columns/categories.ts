@@ -12,6 +12,9 @@ import { counted } from "../wording.ts";
 
 /** Categories in a smaller share of the rows matter too little to stop for. */
 const RARE = 0.05;
+/** Beside one of these, "NA" may be a code too, or North America. */
+const CODE = /^(?!NO$|YES$)[A-Z]{2,3}\d*$/;
+const REGION = /^(?:africa|apac|asia|emea|europe|latam|oceania)\b/i;
 
 export interface Coded {
   readonly values: Float64Array;
@@ -67,10 +70,10 @@ export function findCategories(cells: ColumnCells, letterCase: ReadOptions["lett
     );
   }
   if (!disguised.has("NA") && !intake.isLiteral && words.some(({ text }) => text === "NA")) {
-    const code = [...usual.values()].find(({ text }) => /^(?!NO$|YES$)[A-Z]{2,3}\d*$/.test(text));
+    const code = [...usual.values()].find(({ text }) => CODE.test(text) || REGION.test(text));
     if (code)
       notes.push(
-        `${column}: "NA" is read as missing. If it is a code like ${show(code.text)}, rename it.`,
+        `${column}: "NA" is read as missing. If it is a category like ${show(code.text)}, rename it.`,
       );
   }
   const categories = sortedLabels([...usual.values()].map(({ text }) => text));

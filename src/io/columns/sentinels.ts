@@ -2,6 +2,7 @@
 const LEAST_ROWS = 2;
 /** Among numbers that span less, −1 is more likely a step on a scale. */
 const WIDE = 10;
+const NINES = /^9{2,}(?:\.9+)?$/;
 
 /** A value such as −200 or 999 that recurs far from a column's others, as a code for "missing" does. */
 export function findSentinel(values: Float64Array): number | undefined {
@@ -11,8 +12,8 @@ export function findSentinel(values: Float64Array): number | undefined {
     if (values[row] > most) most = values[row];
   }
   const suspects = [
-    ...(least < 0 && Number.isInteger(least) ? [least] : []),
-    ...(/^9{2,}(?:\.9+)?$/.test(String(most)) ? [most] : []),
+    ...((least < 0 && Number.isInteger(least)) || NINES.test(String(-least)) ? [least] : []),
+    ...(NINES.test(String(most)) ? [most] : []),
   ];
   return suspects.find((suspect) => {
     let [count, low, high] = [0, Infinity, -Infinity];
