@@ -1,4 +1,4 @@
-import type { Features } from "../core/data/features.ts";
+import type { AnyFeatures } from "../core/data/features.ts";
 import { Rows } from "../core/data/rows.ts";
 import { TreemootError } from "../core/errors.ts";
 import { Model } from "../core/model.ts";
@@ -44,7 +44,7 @@ export class ConformalModel extends Model<number> {
   }
 
   /** For each row, an interval around its prediction. */
-  predictInterval(X: Features, options: IntervalOptions = {}): Interval[] {
+  predictInterval(X: AnyFeatures, options: IntervalOptions = {}): Interval[] {
     const { coverage = 0.9 } = checkOptions("predictInterval", options, {
       coverage: numberWhere("a number above 0 and below 1", (value) => value > 0 && value < 1),
     });

@@ -1,5 +1,5 @@
 import { sum } from "../core/arrays.ts";
-import type { Features } from "../core/data/features.ts";
+import type { AnyFeatures } from "../core/data/features.ts";
 import { isLabel, type Label } from "../core/data/labels.ts";
 import { Rows } from "../core/data/rows.ts";
 import { nameOf, type Schema } from "../core/data/schema.ts";
@@ -52,7 +52,7 @@ const MOST_GRID_SIZE = 1000;
  */
 export function partialDependence<T extends Label>(
   model: ModelLike<T>,
-  X: Features,
+  X: AnyFeatures,
   options: PartialDependenceOptions,
 ): PartialDependence {
   const isOneOrTwo = (list: unknown): boolean =>

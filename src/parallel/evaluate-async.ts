@@ -1,7 +1,7 @@
 import { Dataset } from "../core/data/dataset.ts";
 import { toSource } from "../core/data/features.ts";
 import type { Label } from "../core/data/labels.ts";
-import type { Features } from "../core/data/source.ts";
+import type { AnyFeatures } from "../core/data/source.ts";
 import type { LearnerLike } from "../core/learner.ts";
 import { checkOptions } from "../core/options.ts";
 import { type CompareOptions, compareRules, comparing } from "../evaluation/compare-combiners.ts";
@@ -20,7 +20,7 @@ import { snapshot } from "./snapshot.ts";
  */
 export async function crossValidateAsync<T extends Label>(
   learner: LearnerLike,
-  X: Features,
+  X: AnyFeatures,
   y: ArrayLike<T>,
   options: CrossValidateOptions & AsyncOptions = {},
 ): Promise<CrossValidation<T>> {
@@ -36,7 +36,7 @@ export async function crossValidateAsync<T extends Label>(
 /** The result of `compareCombiners`, with the fits shared between threads as in `fitAsync`. */
 export async function compareCombinersAsync<T extends Label>(
   learners: LearnerLike | Readonly<Record<string, LearnerLike>>,
-  X: Features,
+  X: AnyFeatures,
   y: ArrayLike<T>,
   options: CompareOptions<T> & AsyncOptions = {},
 ): Promise<Comparison> {

@@ -1,5 +1,5 @@
 import { toNestedRows } from "../../core/arrays.ts";
-import type { Features } from "../../core/data/features.ts";
+import type { AnyFeatures } from "../../core/data/features.ts";
 import type { Label } from "../../core/data/labels.ts";
 import { Rows } from "../../core/data/rows.ts";
 import { nameOf, type Schema } from "../../core/data/schema.ts";
@@ -17,7 +17,7 @@ export interface ShapOptions {
   /** The class to explain. By default the later of two; with more, it is required. */
   readonly label?: Label;
   /** For an estimate: typical rows to compare with. By default `X` itself, if it has 10 rows or more. */
-  readonly background?: Features;
+  readonly background?: AnyFeatures;
   /** For an estimate: about how many orders of the columns to try for each row. Default 100. */
   readonly permutations?: number;
   /** For an estimate. Default 0. */
@@ -56,7 +56,7 @@ const FEWEST_BACKGROUND_ROWS = 10;
  */
 export function shapValues<T extends Label>(
   model: ModelLike<T>,
-  X: Features,
+  X: AnyFeatures,
   options: ShapOptions = {},
 ): ShapValues {
   const checked = checkOptions(OWNER, options, {
@@ -115,7 +115,7 @@ function estimate(
   return sampledShares(cells, typical, inputs.width, sampling);
 }
 
-function readBackground(model: Model, background: Features, inputs: Schema): unknown[][] {
+function readBackground(model: Model, background: AnyFeatures, inputs: Schema): unknown[][] {
   const rows = Rows.from(background);
   if (rows.count === 0) throw badBackground("background has no rows; at least one is needed.");
   if (model.schema) rows.encoded(model.schema);
