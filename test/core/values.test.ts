@@ -246,3 +246,12 @@ test("an active learner keeps dates and bigints through JSON, and gives them bac
     learner.query({ count: 3, diverse: true }),
   );
 });
+
+test("a range and a gap are found in whichever row they are", () => {
+  for (const odd of count(40)) {
+    const X = count(40).map((row) => (row === odd ? [-50, 50, null] : [0, 0, 0]));
+    const { columns } = tree.fit(X, count(40));
+    expect(columns.slice(0, 2).flatMap(({ range }) => range)).toEqual([-50, 0, 0, 50]);
+    expect(columns.map(({ hasMissing }) => hasMissing)).toEqual([false, false, true]);
+  }
+});
