@@ -49,7 +49,7 @@ async function report(splits: [string, Split][], score: (split: Split) => Score[
 
 const folder = dataFolder();
 console.log(
-  "# Combiner benchmark results\n\n[The method](../../docs/combiner-benchmark.md) is in the manual.",
+  "# Combiner benchmark results\n\n[The README](README.md) has the method and the findings.",
 );
 await report(splitsOf("classification", folder), scoreClassifiers);
 await report(splitsOf("regression", folder), scoreRegressors);

@@ -1,4 +1,4 @@
-// Breiman's figures. They come from transcriptions of the papers: see docs/reproductions.md.
+// Breiman's figures. They come from transcriptions of the papers: see README.md, beside this file.
 
 /** A published table: the columns' names, and each data set's figures. */
 export interface Published {

@@ -3,12 +3,13 @@ import { join } from "node:path";
 
 export const root = join(import.meta.dirname, "../..");
 
-/** The manual's pages, as paths from the root. */
+/** The manual's pages and the benchmarks', as paths from the root. */
 export const pages = [
   "README.md",
   ...readdirSync(join(root, "docs"))
     .filter((name) => name.endsWith(".md"))
     .map((name) => `docs/${name}`),
+  ...readdirSync(join(root, "bench")).map((name) => `bench/${name}/README.md`),
 ].filter((page) => existsSync(join(root, page)));
 
 const FENCED = /^ *```(.*)\n([^]*?)^ *```$/gm;
