@@ -7,7 +7,6 @@ import {
   crossValidate,
   decisionTreeClassifier,
   decisionTreeRegressor,
-  type Features,
   type Label,
   meanSquaredError,
   outOfBag,
@@ -20,7 +19,7 @@ import type { Run } from "./runs.ts";
 /** No pruning, then prices of a leaf from 0.001 to 0.064, each √2 times the one before. */
 const LEAF_PRICES = [0, ...Array.from({ length: 13 }, (_, step) => 0.001 * Math.SQRT2 ** step)];
 
-function percentWrong(model: { predict(X: Features): Label[] }, { test }: Run): number {
+function percentWrong(model: { predict(X: Run["test"]["X"]): Label[] }, { test }: Run): number {
   return 100 * (1 - accuracy(test.y, model.predict(test.X)));
 }
 

@@ -46,6 +46,8 @@ export function* boost(
 ): Training<BoosterParts> {
   const { count, trainingCount, weights } = loss.rows;
   const heldOutWeight = sum(weights.subarray(trainingCount));
+  // On classes that are well apart the log loss falls for ever, long after it has ceased to matter.
+  const tolerance = loss.link === "logit" || loss.link === "softmax" ? 1e-4 : 0;
   const booster = new Booster(table, loss, rules, seed);
   const rounds: FlatTree[][] = [];
   const trainingLoss: number[] = [];
@@ -56,7 +58,7 @@ export function* boost(
     trainingLoss.push(booster.trainingLoss / trainingCount);
     if (count === trainingCount) continue;
     heldOutLoss.push(loss.total(trainingCount, count) / heldOutWeight);
-    if (heldOutLoss[round] < heldOutLoss[best]) best = round;
+    if (heldOutLoss[round] < heldOutLoss[best] - tolerance * heldOutLoss[0]) best = round;
     if (round === best + rules.patience) break;
   }
   const series = booster.inputs.map(({ rankings }, output) => ({

@@ -87,7 +87,10 @@ export function checkBoostingOptions(name: string, task: Task, given: AnyOptions
       rules.flag(),
       rules.satisfying("{ folds, patience }", rules.isRecord),
     ),
-    learningRate: rules.positiveNumber(),
+    learningRate: rules.numberWhere(
+      "a number above 0 and at most 10",
+      (rate) => rate > 0 && rate <= 10,
+    ),
     maxLeafNodes: rules.wholeNumber(2, MOST_LEAVES),
     l2Regularization: rules.nonNegativeNumber(),
     maxBins: rules.wholeNumber(2, MAX_BINS),

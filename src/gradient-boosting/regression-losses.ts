@@ -178,9 +178,13 @@ export class HuberLoss extends RobustLoss {
   }
 }
 
-/** Summed from the first target, so that a constant comes back exactly. */
+/** A second pass takes out the rounding of the first, so that a constant comes back exactly. */
 function trainingMean({ targets, weights, trainingCount }: BoostingRows): number {
-  let total = 0;
-  for (let row = 0; row < trainingCount; row++) total += weights[row] * (targets[row] - targets[0]);
-  return targets[0] + total / trainingCount;
+  let mean = 0;
+  for (let pass = 0; pass < 2; pass++) {
+    let total = 0;
+    for (let row = 0; row < trainingCount; row++) total += weights[row] * (targets[row] - mean);
+    mean += total / trainingCount;
+  }
+  return mean;
 }

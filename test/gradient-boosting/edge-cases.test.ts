@@ -77,6 +77,14 @@ describe("steps", () => {
     ).toBeLessThan(0.4);
   });
 
+  test("start from a finite rate when the only count has almost no weight", () => {
+    const sampleWeight = [1e-20, 0.3, 0.7, 1.9];
+    const model = withLoss("poisson", oneTree).fit(column([0, 0, 0, 0]), [1, 0, 0, 0], {
+      sampleWeight,
+    });
+    expect(model.predict([[0]])[0] * 2.9e20).toBeCloseTo(1);
+  });
+
   test("refuse a negative count", () => {
     expect(() => withLoss("poisson", {}).fit(column([1, 2]), [1, -2])).toThrow(
       /row 1 is -2.*Poisson/,
@@ -296,6 +304,11 @@ describe("early stopping", () => {
     );
     expect(model.members).toEqual([]);
     expect(model.predict([[299]])[0]).toBeGreaterThan(285);
+  });
+
+  test("ends soon on classes that are well apart", () => {
+    const y = X.map((_, row) => row % 3);
+    expect(classifier().fit(column(y), y).heldOutLoss.length).toBeLessThan(400);
   });
 
   test("can be turned off", () => {
