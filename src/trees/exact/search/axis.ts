@@ -109,6 +109,10 @@ export class ColumnAxis implements Axis {
     return true;
   }
 
+  codeAt(position: number): number {
+    return this.codes[this.columnStart + work.rows[position]];
+  }
+
   valueAt(position: number): number {
     return this.values[this.cellAt(position)];
   }

@@ -15,10 +15,23 @@ export function suitsFewValues({ binWidth }: Criterion, { levels }: Axis): boole
 
 /** Enters every cut of an exact axis from one bin for each code. Returns whether the rows differ. */
 export function searchFewValues(criterion: Criterion, axis: Axis, candidate: number): boolean {
-  const { binWidth } = criterion;
   axis.loadCodes();
   const start = makeHistogram(criterion, axis.levels + 1, 1, 0);
-  const varies = work.cells[start + work.codes[0] * binWidth] < node.size;
+  return enterCodeBins(criterion, candidate, start, work.codes[0]);
+}
+
+/**
+ * As `searchFewValues`, from the last histogram, which begins at `start` and is then released. Some
+ * row of the node has `anyCode`.
+ */
+export function enterCodeBins(
+  criterion: Criterion,
+  candidate: number,
+  start: number,
+  anyCode: number,
+): boolean {
+  const { binWidth } = criterion;
+  const varies = work.cells[start + anyCode * binWidth] < node.size;
   const winner = varies ? scanHistogram(criterion, candidate, start, histograms.used) : -1;
   if (winner >= 0) bestSplit.setCutCode(((winner - start) / binWidth) | 0);
   releaseCells(start);

@@ -9,11 +9,12 @@ import type { RareRows } from "../rare-rows.ts";
 import type { TreeSettings } from "../../options.ts";
 import { type Axis, ColumnAxis } from "./axis.ts";
 import { BinnedSearch } from "./binned-search.ts";
+import { bundleColumns, type Digit } from "./bundles.ts";
 import { MOST_SORTED_CODES } from "./code-sort.ts";
 import { ComputedAxis } from "./computed-axis.ts";
 import { bestSplit } from "./best-split.ts";
 import { type ManyLevels, searchManyLevels, surveyLevels } from "./many-levels.ts";
-import { searchFewValues, suitsFewValues } from "./few-values.ts";
+import { enterCodeBins, searchFewValues, suitsFewValues } from "./few-values.ts";
 import { enterTwoValued } from "./one-cut.ts";
 import { copyColumn, cutCodes, cutSparse, cutValues, thresholdAmong } from "./random-cut.ts";
 import { searchSorted } from "./sorted-search.ts";
@@ -22,6 +23,8 @@ import { SubsetSearch } from "./subset-search.ts";
 
 /** A column with at most this many codes is often constant in a node, which is worth a look. */
 const FEW_LEVELS = 32;
+/** Bundles pay where a node tries at least this share of the columns. */
+const LEAST_BUNDLED_SHARE = 0.5;
 
 /** How one tree draws and searches its candidates. */
 export interface Draws {
@@ -54,7 +57,12 @@ export class Splitter {
   readonly #binned = new BinnedSearch();
   /** The columns, shuffled as they are drawn. */
   readonly #deck: Int32Array;
+  readonly #rowCount: number;
   #draws!: Draws;
+  /** By column. Unset until a tree uses bundles. */
+  #digits: (Digit | null)[] | undefined;
+  #usesBundles = false;
+  #nodeNumber = 0;
   /** How far along its range the column in hand is cut, if at random. */
   #share = NaN;
   /** The columns that have many levels among the tree's rows. Unset until its root is loaded. */
@@ -63,12 +71,18 @@ export class Splitter {
   constructor(table: EncodedTable, codes: Codes) {
     this.columns = table.schema.columns.map((_, column) => new ColumnAxis(table, codes, column));
     this.#deck = range(table.schema.width);
+    this.#rowCount = table.rowCount;
   }
 
   /** Readies it for a new tree. */
   begin(draws: Draws): void {
     this.#draws = draws;
     this.#manyLevelled = undefined;
+    this.#usesBundles =
+      !draws.randomCuts &&
+      draws.combinationSize === 1 &&
+      draws.candidateCount >= LEAST_BUNDLED_SHARE * this.columns.length;
+    if (this.#usesBundles) this.#digits ??= bundleColumns(this.columns, this.#rowCount);
     for (const axis of this.columns) axis.constantUntil = 0;
     this.#deck.set(range(this.#deck.length));
   }
@@ -78,6 +92,7 @@ export class Splitter {
     const { random, candidateCount, combinationSize } = this.#draws;
     const deck = this.#deck;
     this.#manyLevelled ??= this.#survey();
+    this.#nodeNumber++;
     let drawn = 0;
     if (combinationSize > 1) {
       for (let candidate = 0; candidate < candidateCount && !bestSplit.isPerfect; candidate++) {
@@ -123,13 +138,21 @@ export class Splitter {
     // Drawn in any case, or the draws would depend on what is known.
     if (randomCuts && !axis.isCategorical) this.#share = random.share();
     if (node.start < axis.constantUntil) return;
+    const digit = this.#usesBundles ? this.#digits?.[column] : null;
     let varies = true;
     if (strategy) this.#tryEveryRow(criterion, axis, candidate);
+    else if (digit?.bundle.suitsNode(criterion)) varies = this.#tryDigit(criterion, axis, digit, candidate);
     else if (axis.rare) varies = this.#tryRareRows(criterion, axis, axis.rare, candidate);
     else if (axis.levels <= FEW_LEVELS) varies = this.#tryFewLevels(criterion, axis, candidate);
     else this.#tryEveryRow(criterion, axis, candidate);
     // Left children go first, so the later nodes that begin within this one are its descendants.
     if (!varies) axis.constantUntil = node.start + node.size;
+  }
+
+  /** Returns whether the column varies in the node. */
+  #tryDigit(criterion: Criterion, axis: ColumnAxis, digit: Digit, candidate: number): boolean {
+    const start = digit.bundle.histogramOf(criterion, digit, this.#nodeNumber);
+    return enterCodeBins(criterion, candidate, start, axis.codeAt(0));
   }
 
   /** Returns whether the column may vary in the node. */
