@@ -33,6 +33,8 @@ export interface ColumnCodes {
   readonly commonCode: number;
   readonly commonGap: number;
   readonly rare: RareRows | null;
+  /** The column's values side by side, if it has no codes. */
+  readonly unranked?: Float64Array;
 }
 
 /** The codes of a table up to this size stay in the cache, in any order. */
@@ -42,15 +44,18 @@ const WIDEST_COPY = 256;
 /** The most cells copied at once, unless one column has more. */
 const STRIPE_CELLS = 2 ** 19;
 
-/** The table's codes, made once for all the trees that grow on it. It readies the workspace for them. */
-export function codesOf(table: EncodedTable, allocate: Allocate): Codes {
+/**
+ * The table's codes, made once for all the trees that grow on it. It readies the workspace for them.
+ * Unless `ranksAll`, the columns that would have to be sorted are only copied.
+ */
+export function codesOf(table: EncodedTable, allocate: Allocate, ranksAll: boolean): Codes {
   if (table.schema.width > MAX_COLUMNS) {
     throw new TreemootError(
       `X has ${table.schema.width} columns, and a tree takes at most ${MAX_COLUMNS}.`,
     );
   }
   reserveWorkspace(table, table.rowCount);
-  return remember(table.derived as Map<string, Codes>, "codes", () => {
+  return remember(table.derived as Map<string, Codes>, ranksAll ? "codes" : "tied codes", () => {
     const { schema, rowCount } = table;
     const cellCount = rowCount * schema.width;
     const hasCopy = cellCount > CACHED_CELLS && schema.width <= WIDEST_COPY;
@@ -60,7 +65,7 @@ export function codesOf(table: EncodedTable, allocate: Allocate): Codes {
       const own = codes.subarray(column * rowCount, (column + 1) * rowCount);
       return details.categories
         ? codeCategories(valuesOf(column), details.name ?? column, details.categories.length, own)
-        : codeNumbers(valuesOf(column), own, allocate);
+        : codeNumbers(valuesOf(column), own, allocate, ranksAll);
     });
     if (hasCopy) appendRowMajor(codes, rowCount, schema.width);
     return { codes, columns };
@@ -125,10 +130,14 @@ function codeCategories(
   return { levels: count, isExact: true, commonCode: 0, commonGap: 0, rare: null };
 }
 
-function codeNumbers(values: Float64Array, codes: Uint16Array, allocate: Allocate): ColumnCodes {
+function codeNumbers(values: Float64Array, codes: Uint16Array, allocate: Allocate, ranksAll: boolean): ColumnCodes {
   // No sparse or two-valued column has more values than this.
   const distinct = numberValues(values, Math.floor(MOST_RARE * values.length) + 2);
-  return distinct < 0 ? codeEachRow(values, codes) : codeEachValue(distinct, codes, allocate);
+  if (distinct >= 0) return codeEachValue(distinct, codes, allocate);
+  if (ranksAll) return codeEachRow(values, codes);
+  const unranked = new Float64Array(allocate(values.byteLength));
+  unranked.set(values);
+  return { levels: MAX_CODE, isExact: false, commonCode: 0, commonGap: 0, rare: null, unranked };
 }
 
 function codeEachRow(values: Float64Array, codes: Uint16Array): ColumnCodes {

@@ -48,6 +48,9 @@ const WORK_BETWEEN_PAUSES = 2 ** 22;
 /** No moderate weight counts as less than this, so that the criteria's products do not vanish. */
 const LIGHTEST = 1e-60;
 
+/** A share of the columns that a node draws. */
+const SELDOM_DRAWN = 1 / 32;
+
 interface Limits {
   readonly maxDepth: number;
   readonly minSplitRows: number;
@@ -59,6 +62,11 @@ interface Limits {
 /** The trees of one fit share a grower, which goes when their data does. */
 const idleGrowers = /* @__PURE__ */ new WeakMap<EncodedTable, Grower>();
 
+/** A random cut can do without ranks, and a column that is seldom drawn does not repay its sort. */
+function needsRanks(settings: TreeSettings, width: number): boolean {
+  return !settings.randomCuts || countCandidates(settings, width) > SELDOM_DRAWN * width;
+}
+
 /** Grows one tree. If that fails or is abandoned, later fits are none the worse. */
 export function* growTree(
   settings: TreeSettings,
@@ -69,7 +77,8 @@ export function* growTree(
   let grower = idleGrowers.get(table);
   idleGrowers.delete(table);
   try {
-    grower ??= new Grower(data, table);
+    const ranksAll = needsRanks(settings, table.schema.width);
+    if (!grower || (ranksAll && !grower.ranksAll)) grower = new Grower(data, table, ranksAll);
     const tree = yield* grower.grow(settings, sample);
     idleGrowers.set(table, grower);
     return tree;
@@ -92,6 +101,7 @@ export function* growTree(
  * node are one range of the workspace, and the open nodes wait on a stack.
  */
 class Grower {
+  readonly ranksAll: boolean;
   readonly #table: EncodedTable;
   readonly #isRegression: boolean;
   readonly #splitter: Splitter;
@@ -108,10 +118,11 @@ class Grower {
   #criterion!: Criterion;
   #twoClassCriterion!: Criterion;
 
-  constructor({ targets, allocate }: Dataset, table: EncodedTable) {
+  constructor({ targets, allocate }: Dataset, table: EncodedTable, ranksAll: boolean) {
+    this.ranksAll = ranksAll;
     this.#table = table;
     this.#isRegression = targets.classes.length === 0;
-    this.#splitter = new Splitter(table, codesOf(table, allocate));
+    this.#splitter = new Splitter(table, codesOf(table, allocate, ranksAll));
     this.#builder = new TreeBuilder(targets.classes.length);
     // Sums of the very largest targets would overflow. A power of two changes no rounding.
     const unit = targets.values.some((value) => Math.abs(value) > 1e250) ? 2 ** 200 : 1;

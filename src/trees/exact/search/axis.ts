@@ -30,6 +30,7 @@ export class ColumnAxis implements Axis {
   readonly commonCode: number;
   readonly commonGap: number;
   readonly rare: RareRows | null;
+  readonly unranked: Float64Array | null;
   /** The column is known to be constant in any node that begins before this among the tree's rows. */
   constantUntil = 0;
   /** Row r has the value `values[r * width + column]`. */
@@ -54,6 +55,7 @@ export class ColumnAxis implements Axis {
     this.commonCode = columns[column].commonCode | 0;
     this.commonGap = columns[column].commonGap | 0;
     this.rare = columns[column].rare;
+    this.unranked = columns[column].unranked ?? null;
     this.values = values;
     this.width = schema.width;
     this.codes = codes;

@@ -19,9 +19,12 @@ function cutAt(share: number, low: number, high: number): number {
 }
 
 export function copyColumn(
-  { values: source, width, column }: ColumnAxis,
+  axis: ColumnAxis,
   { half }: ComputedAxis,
 ): void {
+  const source = axis.unranked ?? axis.values;
+  const width = axis.unranked ? 1 : axis.width;
+  const column = axis.unranked ? 0 : axis.column;
   const { rows, values } = work;
   // Four at a time, as in `ColumnAxis.loadCodes`.
   for (let at = 0, to = half, { size } = node; at < size; at = (at + 4) | 0, to = (to + 8) | 0) {
