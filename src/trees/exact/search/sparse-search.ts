@@ -40,7 +40,19 @@ function pickFromList(rows: Int32Array, codes: Uint16Array): number {
   const { items, buckets, rowNumbers } = work;
   const first = numberRows();
   let count = 0;
-  for (let at = 0; at < rows.length; at++) {
+  let at = 0;
+  // Reads may have to wait for earlier writes, so four rows are read first.
+  // prettier-ignore
+  for (; at + 3 < rows.length; at += 4) {
+    const a = (rowNumbers[rows[at]] - first) | 0, b = (rowNumbers[rows[at + 1]] - first) | 0;
+    const c = (rowNumbers[rows[at + 2]] - first) | 0, d = (rowNumbers[rows[at + 3]] - first) | 0;
+    const codeA = codes[at], codeB = codes[at + 1], codeC = codes[at + 2], codeD = codes[at + 3];
+    items[count] = a; buckets[count] = codeA; count = (count + (~a >>> 31)) | 0;
+    items[count] = b; buckets[count] = codeB; count = (count + (~b >>> 31)) | 0;
+    items[count] = c; buckets[count] = codeC; count = (count + (~c >>> 31)) | 0;
+    items[count] = d; buckets[count] = codeD; count = (count + (~d >>> 31)) | 0;
+  }
+  for (; at < rows.length; at++) {
     const position = (rowNumbers[rows[at]] - first) | 0;
     items[count] = position;
     buckets[count] = codes[at];
@@ -53,13 +65,17 @@ function pickFromBits(bits: Int32Array): number {
   const { rows, items } = work;
   const { size } = node;
   let count = 0;
-  // V8 checks `bits` once a turn, so each turn takes two rows.
-  for (let at = 0; at < size; at = (at + 2) | 0) {
+  // V8 checks `bits` once a turn, and reads may wait for earlier writes, so a turn takes four rows.
+  for (let at = 0; at < size; at = (at + 4) | 0) {
     const first = (bits[rows[at] >> 5] >> rows[at]) & 1;
     const second = (bits[rows[at | 1] >> 5] >> rows[at | 1]) & (((at | 1) - size) >>> 31);
+    const third = (bits[rows[at | 2] >> 5] >> rows[at | 2]) & (((at | 2) - size) >>> 31);
+    const fourth = (bits[rows[at | 3] >> 5] >> rows[at | 3]) & (((at | 3) - size) >>> 31);
     items[count] = at;
-    items[(count + first) | 0] = at | 1;
-    count = (count + first + second) | 0;
+    items[(count = (count + first) | 0)] = at | 1;
+    items[(count = (count + second) | 0)] = at | 2;
+    items[(count = (count + third) | 0)] = at | 3;
+    count = (count + fourth) | 0;
   }
   return count;
 }
