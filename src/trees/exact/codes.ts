@@ -130,7 +130,12 @@ function codeCategories(
   return { levels: count, isExact: true, commonCode: 0, commonGap: 0, rare: null };
 }
 
-function codeNumbers(values: Float64Array, codes: Uint16Array, allocate: Allocate, ranksAll: boolean): ColumnCodes {
+function codeNumbers(
+  values: Float64Array,
+  codes: Uint16Array,
+  allocate: Allocate,
+  ranksAll: boolean,
+): ColumnCodes {
   // No sparse or two-valued column has more values than this.
   const distinct = numberValues(values, Math.floor(MOST_RARE * values.length) + 2);
   if (distinct >= 0) return codeEachValue(distinct, codes, allocate);

@@ -18,10 +18,7 @@ function cutAt(share: number, low: number, high: number): number {
   return between >= low && between < high ? between : low;
 }
 
-export function copyColumn(
-  axis: ColumnAxis,
-  { half }: ComputedAxis,
-): void {
+export function copyColumn(axis: ColumnAxis, { half }: ComputedAxis): void {
   const source = axis.unranked ?? axis.values;
   const width = axis.unranked ? 1 : axis.width;
   const column = axis.unranked ? 0 : axis.column;

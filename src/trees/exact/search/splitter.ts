@@ -141,7 +141,8 @@ export class Splitter {
     const digit = this.#usesBundles ? this.#digits?.[column] : null;
     let varies = true;
     if (strategy) this.#tryEveryRow(criterion, axis, candidate);
-    else if (digit?.bundle.suitsNode(criterion)) varies = this.#tryDigit(criterion, axis, digit, candidate);
+    else if (digit?.bundle.suitsNode(criterion))
+      varies = this.#tryDigit(criterion, axis, digit, candidate);
     else if (axis.rare) varies = this.#tryRareRows(criterion, axis, axis.rare, candidate);
     else if (axis.levels <= FEW_LEVELS) varies = this.#tryFewLevels(criterion, axis, candidate);
     else this.#tryEveryRow(criterion, axis, candidate);
