@@ -62,7 +62,8 @@ test("the commands of the command-line page run, in order", async () => {
   const { X, y } = twonorm({ rows: 120 });
   const loans = X.map(([income, debt], row) => `${income},${debt},${y[row] ? "yes" : "no"}`);
   writeFileSync(join(cwd, "loans.csv"), ["income,debt,repaid", ...loans].join("\n"));
-  const applications = ["income,debt", ...X.map((row) => row.slice(2, 4).join())].join("\n");
+  const rows = X.map((row, id) => [id, ...row.slice(2, 4)].join());
+  const applications = ["id,income,debt", ...rows].join("\n");
   for (const name of ["new.csv", "unlabelled.csv"]) writeFileSync(join(cwd, name), applications);
 
   const commands = blocksOf("docs/command-line.md").filter(({ language }) => language === "sh");
