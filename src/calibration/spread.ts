@@ -24,6 +24,8 @@ const FEWEST_TRIED_COLUMNS = 8;
 const MOST_BAG_ROWS = 20_000;
 /** Below 1, so that no spread is 0. */
 const TRUSTS = [0.25, 0.5, 0.75, 0.9, 0.97, 0.99];
+/** A fit this many nats worse than the best is about at the edge of a 95% likelihood interval. */
+const PLAUSIBLE_LOSS = 2;
 
 export function spreadOf(trust: number, predicted: number): number {
   return 1 - trust + trust * predicted;
@@ -78,14 +80,26 @@ export function* fitSpread(
   const data = new Dataset(inputs, { task: "regression", classes: [], values: sizes });
   const own = yield* fitHeldOut(learner, data, { weights, seed: deriveSeed(seed, -1) }, folds);
 
-  /** How unlikely the errors are under Laplace distributions of these spreads. */
-  const lossOf = (trust: number): number =>
-    own.weights.reduce((loss, weight, row) => {
+  /**
+   * How unlikely the errors are under Laplace distributions in proportion to these spreads. Their common
+   * factor is left free, since the margin sets it. It is in nats, with a row of mean weight as one row.
+   */
+  const lossOf = (trust: number): number => {
+    let [weight, logs, ratios] = [0, 0, 0];
+    for (const row of positiveIndices(own.weights)) {
       const spread = spreadOf(trust, own.scores[row]);
-      return weight > 0 ? loss + weight * (Math.log(spread) + sizes[row] / spread) : loss;
-    }, 0);
-  const trust = TRUSTS.reduce((best, next) => (lossOf(next) < lossOf(best) ? next : best), 0);
-  if (trust === 0) return undefined;
+      weight += own.weights[row];
+      logs += own.weights[row] * Math.log(spread);
+      ratios += own.weights[row] * (sizes[row] / spread);
+    }
+    return length * (logs / weight + Math.log(ratios / weight));
+  };
+  const losses = TRUSTS.map(lossOf);
+  const least = Math.min(...losses);
+  if (!(least < lossOf(0))) return undefined;
+  // Distrust widens only the narrow intervals, and the shared margin then takes coverage from the wide
+  // ones. So the most trust that the errors do not speak against is chosen.
+  const trust = Math.max(...TRUSTS.filter((_, at) => losses[at] <= least + PLAUSIBLE_LOSS));
   const spreads = own.scores.map((size, row) => (own.weights[row] > 0 ? spreadOf(trust, size) : 0));
   return { spread: { forest: own.model, trust }, spreads };
 }

@@ -35,6 +35,20 @@ test.each([tm.randomForestRegressor({ nEstimators: 30 }), tm.ridgeRegression()])
   },
 );
 
+// One training set of this size moves a site's coverage by about 2 points, so several are averaged.
+test("the noisy rows are covered about as often as the calm ones", () => {
+  const learner = tm.conformalRegressor({ estimator: tm.ridgeRegression() });
+  const runs = [3, 4, 5, 6, 7, 8, 9, 10].map((seed) => {
+    const { X, y } = draw(1200, seed);
+    return covered(learner.fit(X, y).predictInterval(fresh.X), fresh.y);
+  });
+  const at = (site) =>
+    mean(runs.flatMap((hits) => hits.filter((_, row) => fresh.X[row].site === site)));
+  expect(at("rough")).toBeGreaterThan(0.885);
+  expect(at("calm")).toBeLessThan(0.925);
+  expect(at("calm")).toBeGreaterThan(0.885);
+});
+
 test("the margin is the ⌈(n + 1) × coverage⌉th error, and too few rows are refused", () => {
   const y = Array.from({ length: 19 }, (_, row) => (row + 1) * (-1) ** row);
   const X = y.map(() => [0]);
