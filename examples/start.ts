@@ -23,8 +23,8 @@ function writeFaults(path: string, seed: number): void {
 
 compare(
   "1. Where the classes are of a size, no combiner does much better than the majority.",
-  "data/segment-train.csv --test data/segment-test.csv --trees 50 " +
-    "--combiners majority,sumThreshold,average",
+  "data/segment-train.csv --test data/segment-test.csv --models forest,adaboost,voting " +
+    "--trees 25 --leaf-smoothing 1 --combiners majority,sumThreshold,average",
 );
 
 mkdirSync("build", { recursive: true });
@@ -33,5 +33,5 @@ writeFaults("build/faults-test.csv", 2);
 compare(
   "\n2. A rare class seldom wins a majority, so a lower threshold finds far more of it.",
   "build/faults-train.csv --test build/faults-test.csv --metric balancedAccuracy " +
-    "--model forest --leaf-smoothing 1 --combiners majority,sumThreshold,average",
+    "--model forest --trees 50 --combiners majority,sumThreshold,average",
 );
