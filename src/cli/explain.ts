@@ -52,16 +52,11 @@ export async function explain(
     label: classes[0],
     permutations: 2,
   });
-  const subject =
-    task === "regression"
-      ? scale === "log"
-        ? "the prediction"
-        : ""
-      : chosen === undefined
-        ? "the predicted class"
-        : show(chosen);
+  const subject = chosen === undefined ? "the predicted class" : show(chosen);
+  const amount = scale === "log" ? "the natural log of the prediction" : SCALES.prediction;
+  const output = task === "regression" ? amount : `${SCALES[scale]} ${subject}`;
   terminal.note([
-    `In each row, base, the effects and others add up to ${`${SCALES[scale]} ${subject}`.trim()}.`,
+    `In each row, base, the effects and others add up to ${output}.`,
     ...(exact
       ? []
       : [

@@ -14,6 +14,7 @@ import {
   gradientBoostingClassifier,
   gradientBoostingRegressor,
 } from "../gradient-boosting/index.ts";
+import { LOSS_NAMES } from "../gradient-boosting/options.ts";
 import { decisionTreeClassifier, decisionTreeRegressor } from "../trees/index.ts";
 import { UsageError } from "./messages.ts";
 
@@ -186,8 +187,12 @@ export function findModel(place: string, name: unknown = "forest"): ModelChoice 
   throw new UsageError(`${place}: there is no model ${show(name)}. The models are ${names}.`);
 }
 
-/** The task of a model that has only one. It settles a target of whole numbers. */
-export function onlyTaskOf({ classification, regression }: ModelChoice): Task | undefined {
-  if (!classification) return "regression";
+/** The task of a model, or of its `--loss`, that has only one. It settles a target of whole numbers. */
+export function onlyTaskOf(
+  { classification, regression }: ModelChoice,
+  { loss }: { readonly loss?: unknown },
+): Task | undefined {
+  const isRegressionLoss = loss !== "logLoss" && LOSS_NAMES.some((name) => name === loss);
+  if (!classification || (regression && isRegressionLoss)) return "regression";
   return regression ? undefined : "classification";
 }

@@ -48,7 +48,7 @@ export async function query(
     asUsage(() => checkValue("--strategy", flags.strategy, strategyRule(["random"])));
   }
   const labelled = await readLabelled(terminal, labelledPath, {
-    task: onlyTaskOf(choice),
+    task: onlyTaskOf(choice, flags),
     ...flags,
   });
   const { categorical, ignore, keep } = flags;

@@ -186,7 +186,11 @@ function inputSection({ table, model, score, importances, positive }: Findings):
         columns: [X.names ? name : Number(name.slice(1))],
         label,
       });
-      return plotDependence(dependence, { title: name, width: HALF });
+      const shown = dependence.grid[0].length;
+      const known = table.columns.find((column) => column.name === name)?.categories?.length ?? 0;
+      const title =
+        shown < known ? `${name} (${shown} common values of ${formatCount(known)})` : name;
+      return plotDependence(dependence, { title, width: HALF });
     });
   return [
     { heading: "What does it rely on?" },

@@ -28,7 +28,7 @@ export async function train(terminal: Terminal, path: string, flags: TrainFlags)
   checkOutput("--report", flags.report, [path, flags.test]);
   if (flags.out && flags.report && resolve(flags.out) === resolve(flags.report))
     throw new UsageError("--out and --report name the same file.");
-  const table = await readTraining(terminal, path, { task: onlyTaskOf(choice), ...flags });
+  const table = await readTraining(terminal, path, { task: onlyTaskOf(choice, flags), ...flags });
   const test = await readTest(terminal, flags, table);
   const scoring = scoringOf(flags, table);
   const procedure = makeProcedure(terminal, choice, table, flags, scoring);

@@ -97,6 +97,17 @@ test("--intervals reach their coverage, and predict writes them", async () => {
   expect([code, err]).toEqual([2, expect.stringContaining("at most")]);
 });
 
+test("--loss poisson reads counts as a quantity, and its reasons add up to their log", async () => {
+  const rows = Array.from({ length: 90 }, (_, row) => [row % 7, ((row % 7) >> 1) + (row % 2)]);
+  const counts = file("counts.csv", toCsv([["a", "claims"], ...rows]));
+  const model = ["--model", "gradient-boosting", "--loss", "poisson", "--trees", "10"];
+  await json("train", counts, ...model, "--test", counts, "--intervals", "--out", path("counts"));
+  const { out, err } = await treemoot(["explain", path("counts"), counts, "--json"]);
+  expect(err).toContain("add up to the natural log of the prediction.");
+  for (const { prediction, base, effect_1 } of JSON.parse(out))
+    expect(base + effect_1).toBeCloseTo(Math.log(prediction), 9);
+});
+
 test("explain gives the values worked out by hand for 8 × (a and b)", async () => {
   const X = [0, 1, 2, 3].map((bits) => ({ a: bits >> 1, b: bits & 1 }));
   const model = file("and", serialize(decisionTreeRegressor().fit(X, [0, 0, 0, 8])));
@@ -151,6 +162,13 @@ test.each([
     expect(page).not.toContain("<script>a");
   },
 );
+
+test("the report says when a chart shows only some of a column's categories", async () => {
+  const rows = Array.from({ length: 300 }, (_, row) => [`shop ${row % 30}`, (row % 30) + 0.5]);
+  const shops = file("shops.csv", toCsv([["shop", "sales"], ...rows]));
+  await json("train", shops, "--trees", "10", "--report", path("shops.html"));
+  expect(readFileSync(path("shops.html"), "utf8")).toContain("shop (20 common values of 30)");
+});
 
 test.each([
   [[classes, "--intervals"], "needs a quantity"],

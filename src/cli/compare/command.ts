@@ -88,7 +88,9 @@ async function find(
     throw new UsageError("compare varies the combiner itself. Use --combiner in place of --set.");
   const choices = models?.map((name) => findModel("--models", name));
   const typed = given.filter(({ name }) => !OWN_FLAGS.includes(name));
-  const impliedTask = flags.task ? undefined : choices?.map(onlyTaskOf).find(Boolean);
+  const impliedTask = flags.task
+    ? undefined
+    : choices?.map((choice) => onlyTaskOf(choice, flags)).find(Boolean);
   if (impliedTask) typed.push({ name: "task", words: ["--task", impliedTask] });
 
   const table = await readTraining(terminal, path, { task: impliedTask, ...flags });

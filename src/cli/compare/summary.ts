@@ -82,7 +82,7 @@ function legend(findings: Findings): string {
       "↓ is clearly worse than the best, by a paired test: a steady gap counts for more than an erratic one.",
     `The baseline always predicts the ${classes.length > 0 ? "commonest class" : "mean"}.`,
     certain.length > 0 &&
-      `In ${inWords(certain)} each member is certain of one class, or all but certain, so the rules marked = only count votes again.`,
+      `In ${inWords(certain)} each member is certain of one class, or all but certain, so the rules marked = or left out only count votes again.`,
     entrants.some(({ title, choice }) => title !== choice.title) &&
       "Soft leaves give every class some probability, so there the rules can differ.",
     repeating("twoClasses").length > 0 && "With two classes, min and max decide alike.",
