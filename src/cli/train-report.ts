@@ -197,10 +197,11 @@ function inputSection({ table, model, score, importances, positive }: Findings):
     plotBars(bars, {
       title: "Importance of the inputs",
       note:
-        bars.length < importances.length
-          ? `The top ${bars.length} of ${formatCount(importances.length)}.`
-          : "",
-      xLabel: `How much worse the ${metricName(score.metric)} gets when the input is shuffled`,
+        `How much worse the ${metricName(score.metric)} gets when the input is shuffled.` +
+        (bars.length < importances.length
+          ? ` The top ${bars.length} of ${formatCount(importances.length)}.`
+          : ""),
+      xLabel: "Importance",
     }),
     ...(charts.length > 0
       ? [
