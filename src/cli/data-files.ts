@@ -89,7 +89,7 @@ export async function readTest(
 }
 
 export function readUnlabelled(
-  terminal: Terminal,
+  terminal: Pick<Terminal, "note">,
   path: string,
   flags: FormatFlags,
   columns: Pick<ReadOptions, "like" | "ignore" | "categorical" | "keep">,

@@ -53,7 +53,9 @@ export async function query(
   });
   const { categorical, ignore, keep } = flags;
   const columns = labelled ? { like: labelled.layout } : { categorical, ignore, keep };
-  const pool = await readUnlabelled(terminal, poolPath, flags, columns);
+  // With no labels nothing is fitted, so notes on the inputs are moot, and would call the target one.
+  const listener = labelled ? terminal : { note: () => undefined };
+  const pool = await readUnlabelled(listener, poolPath, flags, columns);
   let open = range(pool.X.rows);
   if (labelled) {
     terminal.tell(describeLabels(labelled));

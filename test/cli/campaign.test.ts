@@ -58,3 +58,10 @@ test("a learner that fails on the labels so far does not end the campaign", asyn
   expect([code, out]).toEqual([0, "index,line,score,a,b,y\n4,6,0,2,2,\n"]);
   expect(err).toContain("no better than chance");
 });
+
+test("a sheet's empty target is not said to be left out", async () => {
+  const { code, err } = await treemoot(["query", blank]);
+  expect(code).toBe(0);
+  expect(err).toContain("no labels yet");
+  expect(err).not.toContain("left out");
+});
