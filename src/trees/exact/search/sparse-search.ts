@@ -65,17 +65,13 @@ function pickFromBits(bits: Int32Array): number {
   const { rows, items } = work;
   const { size } = node;
   let count = 0;
-  // V8 checks `bits` once a turn, and reads may wait for earlier writes, so a turn takes four rows.
-  for (let at = 0; at < size; at = (at + 4) | 0) {
+  // V8 checks `bits` once a turn, so each turn takes two rows.
+  for (let at = 0; at < size; at = (at + 2) | 0) {
     const first = (bits[rows[at] >> 5] >> rows[at]) & 1;
     const second = (bits[rows[at | 1] >> 5] >> rows[at | 1]) & (((at | 1) - size) >>> 31);
-    const third = (bits[rows[at | 2] >> 5] >> rows[at | 2]) & (((at | 2) - size) >>> 31);
-    const fourth = (bits[rows[at | 3] >> 5] >> rows[at | 3]) & (((at | 3) - size) >>> 31);
     items[count] = at;
-    items[(count = (count + first) | 0)] = at | 1;
-    items[(count = (count + second) | 0)] = at | 2;
-    items[(count = (count + third) | 0)] = at | 3;
-    count = (count + fourth) | 0;
+    items[(count + first) | 0] = at | 1;
+    count = (count + first + second) | 0;
   }
   return count;
 }
