@@ -1,6 +1,6 @@
-import { sum } from "../core/arrays.ts";
 import { thresholdBetween } from "../trees/model/nodes.ts";
 import type { BoostingRows } from "./rows.ts";
+import { countBelow, tallySample } from "./value-sample.ts";
 
 /** One input column in a byte a row. Bin 0 holds the missing values. */
 export interface Feature {
@@ -15,9 +15,6 @@ export interface Feature {
 }
 
 export const MAX_BINS = 255;
-/** Quantiles are taken from this many values: 32 for each bin. */
-const SAMPLE_SIZE = 8192;
-const GOLDEN_RATIO = 0.6180339887498949;
 
 /** Bins `values`: each alone if they are few enough, and else in bins of about equal weight. */
 export function binNumbers(
@@ -44,15 +41,6 @@ function assignBins(values: Float64Array, edges: Float64Array): Uint8Array {
     last = value;
   }
   return bins;
-}
-
-/** How many of the first `count` sorted numbers are below `value`. No branch depends on them. */
-export function countBelow(sorted: Float64Array, count: number, value: number): number {
-  let low = 0;
-  for (let span = count; span > 0; span >>= 1) {
-    low = (low + (((span + 1) >> 1) & (0 - +(sorted[(low + (span >> 1)) | 0] < value)))) | 0;
-  }
-  return low;
 }
 
 /** The distinct values, sorted, unless there are more than `most`. */
@@ -91,16 +79,15 @@ function manyEdges(values: Float64Array, weights: Float64Array, maxBins: number)
 }
 
 function quantileEdges(values: Float64Array, weights: Float64Array, maxBins: number): Float64Array {
-  const { distinct, shares } = tallySample(values, weights);
+  const { distinct, shares, otherShare } = tallySample(values, weights);
   // A value that outweighs a bin fills just one, and leaves the other bins to the other values.
-  const whole = sum(shares);
   let remaining = 0;
   for (let pass = 0, cap = Infinity; pass < 4; pass++, cap = remaining / maxBins) {
     remaining = 0;
     for (let at = 0; at < shares.length; at++) remaining += shares[at] = Math.min(shares[at], cap);
   }
   // The few rows beside a very common value would make bins too thin to be worth a search.
-  const count = Math.ceil(maxBins * Math.sqrt(remaining / whole) - 1e-9);
+  const count = Math.max(Math.min(maxBins, 16), Math.ceil(maxBins * Math.sqrt(otherShare)));
   const edges: number[] = [];
   for (let at = 1, filled = 0; at < distinct.length && edges.length < count - 1; at++) {
     filled += shares[at - 1];
@@ -110,32 +97,4 @@ function quantileEdges(values: Float64Array, weights: Float64Array, maxBins: num
     filled = 0;
   }
   return new Float64Array(edges);
-}
-
-/** The distinct values among rows spread over the column, sorted, and the weight of each. */
-function tallySample(
-  values: Float64Array,
-  weights: Float64Array,
-): { distinct: Float64Array; shares: Float64Array } {
-  let present = 0;
-  for (let row = 0; row < values.length; row++) present += +(values[row] === values[row]);
-  const size = Math.min(values.length, Math.ceil((SAMPLE_SIZE * values.length) / present));
-  const stride = values.length / size;
-  // An even stride would fall in step with hours or weekdays.
-  const rowAt = (index: number): number =>
-    Math.floor((index + ((index * GOLDEN_RATIO) % 1)) * stride);
-  const distinct = new Float64Array(size);
-  for (let index = 0; index < size; index++) distinct[index] = values[rowAt(index)];
-  distinct.sort();
-  let count = 1;
-  for (let index = 1; index < size; index++) {
-    if (distinct[index] > distinct[count - 1]) distinct[count++] = distinct[index];
-  }
-  const shares = new Float64Array(count);
-  for (let index = 0; index < size; index++) {
-    const row = rowAt(index);
-    if (values[row] === values[row])
-      shares[countBelow(distinct, count, values[row])] += weights[row];
-  }
-  return { distinct: distinct.subarray(0, count), shares };
 }

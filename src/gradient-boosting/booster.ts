@@ -13,8 +13,6 @@ import type { Series } from "./tree-sum.ts";
 
 export interface BoostingRules extends GrowthRules, StepRules {
   readonly maxLeafNodes: number;
-  /** Whether the trees take turns in size and in how many cuts they try. */
-  readonly isVaried: boolean;
   readonly nEstimators: number;
   readonly patience: number;
   readonly learningRate: number;
@@ -55,7 +53,7 @@ export function* boost(
   for (let round = 0, best = 0; round < rules.nEstimators; round++) {
     yield round / rules.nEstimators;
     rounds.push(booster.round(styleOf(round, trainingCount, rules)));
-    trainingLoss.push(booster.trainingLoss / trainingCount);
+    trainingLoss.push(booster.trainingLoss / loss.rows.trainingWeight);
     if (count === trainingCount) continue;
     heldOutLoss.push(loss.total(trainingCount, count) / heldOutWeight);
     if (heldOutLoss[round] < heldOutLoss[best] - tolerance * heldOutLoss[0]) best = round;
@@ -104,14 +102,19 @@ class Booster {
   constructor(table: EncodedTable, loss: Loss, rules: BoostingRules, seed: number) {
     const { count, trainingCount } = loss.rows;
     this.#loss = loss;
-    this.#rules = rules;
     this.#random = new Random(seed);
     this.#derivatives = {
       gradients: new Float64Array(trainingCount),
       curvatures: new Float64Array(trainingCount),
     };
     this.inputs = binInputs(table, loss, this.#derivatives, rules.maxBins, this.#random);
-    this.#grower = new Grower(rules, loss.rows, this.#derivatives, this.#random);
+    // Within one category, a higher mean of the other rows betrays a lower target. Steps that only rise
+    // with the rank cannot exploit that.
+    const directions = rules.directions.slice();
+    for (const { rankings } of this.inputs)
+      for (const column of rankings?.keys() ?? []) directions[column] = 1;
+    this.#rules = { ...rules, directions };
+    this.#grower = new Grower(this.#rules, loss.rows, this.#derivatives, this.#random);
     this.#leaves = loss.scores.map(() => new Uint16Array(count + 1));
     this.#drawn = range(count);
     this.trainingLoss = loss.total(0, trainingCount);

@@ -95,7 +95,7 @@ function tally(
 
 /**
  * How many rows the overall mean is worth: the variance within levels over the variance between them,
- * as a one-way analysis of variance estimates the two.
+ * as a one-way analysis of variance estimates the two. It is infinite where the levels do not differ.
  */
 function priorWeight({ weights, sums, squares, rowCount }: Tally): number {
   let between = 0;
@@ -110,6 +110,5 @@ function priorWeight({ weights, sums, squares, rowCount }: Tally): number {
   if (levelCount === rowCount || squares === 0) return Infinity;
   const within = (squares - between) / (rowCount - levelCount);
   const spread = (between - (levelCount - 1) * within) / (rowCount - crowding);
-  // Levels that seem alike may still differ once other columns are accounted for.
-  return spread > 0 ? Math.min(Math.max(within / spread, 1), 100) : 100;
+  return spread > 0 ? Math.max(within / spread, 1) : Infinity;
 }

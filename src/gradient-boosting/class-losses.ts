@@ -88,16 +88,14 @@ class LogSum {
   }
 }
 
-/** A class that is all held out counts as half a row, or one fold would rule it out for all. */
+/** A class that only the fold lacks counts as half a row, or one fold would rule it out for all. */
 function logPriors(
-  { targets, weights, trainingCount }: BoostingRows,
+  { targets, weights, trainingCount, allTargets }: BoostingRows,
   classCount: number,
 ): number[] {
   const totals = new Array<number>(classCount).fill(0);
-  targets.forEach((label, row) => {
-    if (row < trainingCount) totals[label] += weights[row];
-    else totals[label] ||= 0.5;
-  });
+  for (let row = 0; row < trainingCount; row++) totals[targets[row]] += weights[row];
+  for (const label of allTargets) totals[label] ||= 0.5;
   const whole = totals.reduce((sum, total) => sum + total);
   return totals.map((total) => Math.log(total / whole));
 }

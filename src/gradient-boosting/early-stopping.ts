@@ -10,6 +10,8 @@ import type { AnyOptions } from "./options.ts";
 import { weightedQuantile } from "./quantile.ts";
 import { joined } from "./rows.ts";
 
+/** Fewer rows have none to spare. */
+const FEWEST_ROWS = 10;
 /** From this many rows on, a tenth of them judges the rounds as well as five folds would. */
 const MANY_ROWS = 200_000;
 
@@ -22,6 +24,7 @@ export function stoppingFolds(
   const rowCount = positiveIndices(sample.weights).length;
   if (earlyStopping === false || rowCount === 1) return [];
   const folds = earlyStopping === true ? undefined : earlyStopping.folds;
+  if (folds === undefined && rowCount < FEWEST_ROWS) return [];
   if (folds === undefined && rowCount >= MANY_ROWS)
     return cutFolds(10, targets, sample).slice(0, 1);
   return cutFolds(folds ?? 5, targets, sample);

@@ -14,6 +14,8 @@ import type { BoostingRows } from "./rows.ts";
 import { LeafSplit, type SplitRules } from "./split.ts";
 
 export interface GrowthRules extends SplitRules {
+  /** Whether the trees take turns in size and in how many cuts they try. */
+  readonly isVaried: boolean;
   readonly maxDepth: number;
   /** How many columns each leaf tries. */
   readonly candidateCount: number;
@@ -64,9 +66,15 @@ export class Grower {
   readonly #unused: Float64Array[] = [];
   #strips: readonly Strip[] = [];
   #cutCount = Infinity;
+  /**
+   * Whether one split made almost all of the last tree's gain. A tree that missed it would spread large
+   * steps over the wrong rows, so the next root tries every column and cut.
+   */
+  #isLopsided: boolean;
 
   constructor(rules: GrowthRules, rows: BoostingRows, derivatives: Derivatives, random: Random) {
     this.#rules = rules;
+    this.#isLopsided = rules.isVaried;
     this.#random = random;
     this.#derivatives = derivatives;
     this.#packed = new Float64Array(rows.trainingCount);
@@ -100,6 +108,8 @@ export class Grower {
       }
     }
     for (const node of nodes) this.#release(node);
+    const [root, ...rest] = nodes.map(({ left, gain }) => (left > 0 ? gain : 0));
+    this.#isLopsided = this.#rules.isVaried && rest.every((gain) => gain < root / 5);
     return nodes;
   }
 
@@ -174,7 +184,7 @@ export class Grower {
     if (!this.#canSplit(leaf)) return undefined;
     leaf.split = new LeafSplit(this.#rules, leaf.packing as Packing, leaf.total);
     const { candidateCount } = this.#rules;
-    if (candidateCount === this.#columns.length) return this.#isDrawn;
+    if (candidateCount === this.#columns.length || this.#isThorough(leaf)) return this.#isDrawn;
     const drawn = new Uint8Array(this.#columns.length);
     for (let draw = 0; draw < candidateCount; draw++)
       drawn[this.#random.draw(this.#columns, draw)] = 1;
@@ -185,12 +195,17 @@ export class Grower {
     const split = leaf.split as LeafSplit;
     for (let index = 0; index < features.length; index++) {
       if (drawn[features[index].column] === 0) continue;
-      if (this.#cutCount === Infinity) split.searchAll(features[index], starts[index]);
+      if (this.#cutCount === Infinity || this.#isThorough(leaf))
+        split.searchAll(features[index], starts[index]);
       else split.searchSome(features[index], starts[index], this.#cutCount, this.#random.share());
     }
     const { gradientUnit, curvatureUnit } = leaf.packing as Packing;
     // The square root, since a squared gradient may overflow.
     leaf.gain = Math.sqrt(split.gain / curvatureUnit) * gradientUnit;
+  }
+
+  #isThorough({ depth }: Leaf): boolean {
+    return depth === 0 && this.#isLopsided;
   }
 
   #canSplit({ rows, depth }: Leaf): boolean {

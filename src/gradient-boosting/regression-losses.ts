@@ -34,17 +34,19 @@ export class SquaredError extends Loss {
 /** Half the Poisson deviance. The score is the log of the mean. */
 export class PoissonLoss extends Loss {
   constructor(rows: BoostingRows) {
-    // As for a class, a fold of zeros must not rule out the counts that it holds out.
-    const heldOut = rows.targets.find((target) => target > 0) ?? 0;
-    super(rows, "log", [Math.log(trainingMean(rows) || heldOut / 2 / rows.trainingCount)]);
+    // As for a class, a fold of zeros must not rule out the counts in other folds.
+    const elsewhere = rows.allTargets.find((target) => target > 0) ?? 0;
+    super(rows, "log", [Math.log(trainingMean(rows) || elsewhere / 2 / rows.trainingWeight)]);
   }
 
   derive(_: number, { gradients, curvatures }: Derivatives): void {
     const { targets, weights } = this.rows;
     const [means] = this.scores;
+    // The curvature of tiny rates would vanish beside the penalty.
+    const scale = Math.min(Math.max(1, 0.01 * Math.exp(-this.offset[0])), 1e200);
     for (let row = 0; row < gradients.length; row++) {
-      gradients[row] = weights[row] * (means[row] - targets[row]);
-      curvatures[row] = weights[row] * means[row];
+      gradients[row] = scale * weights[row] * (means[row] - targets[row]);
+      curvatures[row] = scale * weights[row] * means[row];
     }
   }
 
@@ -161,7 +163,7 @@ export class HuberLoss extends RobustLoss {
       squares += weights[row] * this.slopeAt(targets[row] - this.scores[0][row]) ** 2;
     }
     // One step toward the best δ, which cannot raise the loss.
-    const factor = Math.sqrt(squares / trainingCount / HUBER_BALANCE);
+    const factor = Math.sqrt(squares / this.rows.trainingWeight / HUBER_BALANCE);
     this.#delta = Math.max(this.#delta * factor, this.#leastDelta);
     super.derive(output, into);
   }
@@ -179,12 +181,12 @@ export class HuberLoss extends RobustLoss {
 }
 
 /** A second pass takes out the rounding of the first, so that a constant comes back exactly. */
-function trainingMean({ targets, weights, trainingCount }: BoostingRows): number {
+function trainingMean({ targets, weights, trainingCount, trainingWeight }: BoostingRows): number {
   let mean = 0;
   for (let pass = 0; pass < 2; pass++) {
     let total = 0;
     for (let row = 0; row < trainingCount; row++) total += weights[row] * (targets[row] - mean);
-    mean += total / trainingCount;
+    mean += total / trainingWeight;
   }
   return mean;
 }

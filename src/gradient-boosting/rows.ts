@@ -1,4 +1,4 @@
-import { positiveIndices } from "../core/arrays.ts";
+import { positiveIndices, sum } from "../core/arrays.ts";
 import type { Fold } from "../core/cut-folds.ts";
 
 /** One booster's rows, renumbered: those that it learns from, and then those that it holds out. */
@@ -8,8 +8,11 @@ export interface BoostingRows {
   readonly count: number;
   readonly trainingCount: number;
   readonly targets: Float64Array;
-  /** The training rows' have a mean of 1, so that only their ratios matter. */
+  /** A typical training row's is 1, so that only their ratios matter. */
   readonly weights: Float64Array;
+  readonly trainingWeight: number;
+  /** The targets of the whole fit, which a fold's rows may lack. */
+  readonly allTargets: Float64Array;
 }
 
 /** Without a `fold`, it learns from every row of positive weight. */
@@ -21,16 +24,34 @@ export function boostingRows(
   const training = fold?.train ?? positiveIndices(allWeights);
   const positions = fold ? joined(training, fold.test) : training;
   const count = positions.length;
-  // Over the first, so that equal weights become exactly 1.
-  const unit = allWeights[training[0]];
-  const mean = training.reduce((total, row) => total + allWeights[row] / unit, 0) / training.length;
   const targets = new Float64Array(count);
   const weights = new Float64Array(count);
   for (let row = 0; row < count; row++) {
     targets[row] = allTargets[positions[row]];
-    weights[row] = allWeights[positions[row]] / unit / mean;
+    weights[row] = allWeights[positions[row]];
   }
-  return { positions, count, trainingCount: training.length, targets, weights };
+  rescale(weights, training.length);
+  return {
+    positions,
+    count,
+    trainingCount: training.length,
+    targets,
+    weights,
+    trainingWeight: sum(weights.subarray(0, training.length)),
+    allTargets: fold ? allTargets.filter((_, row) => allWeights[row] > 0) : targets,
+  };
+}
+
+/** Scales to a mean of 1 among the first `count`, in which no weight counts for over 100 typical ones. */
+function rescale(weights: Float64Array, count: number): void {
+  const training = weights.subarray(0, count);
+  if (weights.every((weight) => weight === weights[0])) return void weights.fill(1);
+  const heaviest = training.reduce((most, weight) => Math.max(most, weight));
+  // Lighter or heavier rows would leave the range of a double.
+  weights.set(weights.map((weight) => Math.min(Math.max(weight / heaviest, 1e-30), 1e30)));
+  const cap = 100 * Math.exp(sum(training.map(Math.log)) / count);
+  const mean = sum(training.map((weight) => Math.min(weight, cap))) / count;
+  weights.set(weights.map((weight) => weight / mean));
 }
 
 export function joined(first: Int32Array, second: Int32Array): Int32Array {

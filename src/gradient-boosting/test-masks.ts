@@ -1,6 +1,6 @@
 import { remember } from "../core/data/dataset.ts";
 import type { Test } from "../trees/model/nodes.ts";
-import { countBelow } from "./bins.ts";
+import { countBelow } from "./value-sample.ts";
 
 /** A test, and the ranks through which it reads its column, if any. */
 export interface RankedTest {

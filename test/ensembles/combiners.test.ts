@@ -393,7 +393,10 @@ describe("committee", () => {
   const regressors = [1, 2].map(fixedRegressor);
   test.each([
     [() => join([[1, 0]], "averge"), /combiner must be one of "majority".*"averge"/],
-    [() => join([[1, 0]], { kind: "majority", ties: "coin", seed: 0 }), /ties must be one of.*"coin"/],
+    [
+      () => join([[1, 0]], { kind: "majority", ties: "coin", seed: 0 }),
+      /ties must be one of.*"coin"/,
+    ],
     [() => committee(regressors, { combiner: "product" }), /"product" needs classes/],
     [() => join([[1, 0]], sumThreshold({ positive: "z" })), /positive is "z".*"a", "b"/],
     [

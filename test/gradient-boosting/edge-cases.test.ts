@@ -380,6 +380,74 @@ describe("as a member of the library, it", () => {
       labels,
       { workers: 2 },
     );
-    expect(built.serialize(pooled)).toEqual(moot.serialize(model));
+    expect(Buffer.compare(built.serialize(pooled), moot.serialize(model))).toBe(0);
+  });
+});
+
+describe("at the defaults, it", () => {
+  const times = (count, make) => Array.from({ length: count }, (_, row) => make(row));
+
+  test("finds nothing in many levels that are all balanced", () => {
+    const model = classifier().fit(
+      times(600, (row) => [`k${row % 60}`]),
+      times(600, (row) => Math.floor(row / 60) % 2),
+    );
+    expect(Math.min(...model.heldOutLoss)).toBeGreaterThan(0.69);
+  });
+
+  test("keeps a class that one fold neither learns nor tests", () => {
+    const rows = times(300, (row) => row);
+    const folds = times(5, (k) => ({
+      test: rows.slice(60 * k, 60 * k + 60),
+      train: rows.filter((row) => row < 60 * k - 10 || row >= 60 * k + 70),
+    }));
+    const model = classifier({ earlyStopping: { folds } }).fit(
+      column(rows),
+      rows.map((row) => row >= 62 && row < 68),
+    );
+    expect(model.predictProba([[64]])[0][1]).toBeGreaterThan(0.005);
+  });
+
+  test.each([
+    ["that decay to nothing", (row) => 0.4 ** (799 - row)],
+    ["of which one is vast", (row) => (row === 0 ? 1e7 : 1)],
+  ])("learns under weights %s", (_, weightOf) => {
+    const x = times(800, (row) => row % 3);
+    const model = regressor({ nEstimators: 150 }).fit(column(x), x, {
+      sampleWeight: times(800, weightOf),
+    });
+    expect(model.predict([[1]])[0]).toBeCloseTo(1, 0);
+  });
+
+  test("learns small targets beside a group of large ones", () => {
+    const X = times(1000, (row) => [(row * 0.618034) % 1, (row * 0.414214) % 1, +(row < 100)]);
+    const y = X.map(([x, , isLarge]) => (isLarge ? 1e6 : 10 * x));
+    expect(
+      rootMeanSquare(regressor({ nEstimators: 400 }).fit(X, y).predict(X.slice(100)), y.slice(100)),
+    ).toBeLessThan(0.5);
+  });
+
+  test("gives the weighted median of three rows", () => {
+    const model = withLoss("absoluteError", {}).fit(column([1, 1, 1]), [10, 20, 90], {
+      sampleWeight: [2, 3, 2],
+    });
+    expect(model.predict([[1]])).toEqual([20]);
+  });
+
+  test("learns tiny rates", () => {
+    const x = times(300, (row) => 1 + (row % 5));
+    const model = withLoss("poisson", { nEstimators: 150 }).fit(
+      column(x),
+      x.map((value) => value * 1e-6),
+    );
+    expect(model.predict([[5]])[0] * 1e6).toBeCloseTo(5, 0);
+  });
+
+  test("bins by a heavy row among very many", () => {
+    const x = times(50_000, (row) => row);
+    const sampleWeight = x.map((row) => (row === 10 ? 1e6 : 1));
+    const model = regressor({ ...oneTree, maxBins: 2 }).fit(column(x), x, { sampleWeight });
+    const [heavy, later, last] = model.predict([[10], [15_000], [49_999]]);
+    expect([heavy < later, later]).toEqual([true, last]);
   });
 });

@@ -238,6 +238,6 @@ test("bins are about equally full, and a common value takes only one", () => {
   for (const bin of bins) counts[bin]++;
   const [missing, ...rest] = counts.sort((a, b) => a - b).slice(0, -1);
   expect(missing).toBe(0);
-  expect(rest.filter((count) => count > 600)).toHaveLength(13);
-  expect(Math.max(...rest)).toBeLessThan((1.25 * 15_000) / 13);
+  expect(rest.filter((count) => count > 600)).toHaveLength(18);
+  expect(Math.max(...rest)).toBeLessThan((1.25 * 15_000) / 18);
 });
