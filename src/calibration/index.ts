@@ -13,3 +13,4 @@ export type { CalibratedModel } from "./calibrated-model.ts";
 export { type ConformalOptions, conformalRegressor } from "./conformal.ts";
 export type { ConformalModel, Interval, IntervalOptions } from "./conformal-model.ts";
 export * from "./reliability.ts";
+export type { HeldOutOptions } from "./held-out.ts";

@@ -66,7 +66,7 @@ export const LOSS_NAMES = [
   "quantile",
   "poisson",
 ] as const;
-export type LossName = (typeof LOSS_NAMES)[number];
+export type LossName = "logLoss" | NonNullable<GradientBoostingRegressorOptions["loss"]>;
 
 export interface AnyOptions extends GradientBoostingOptions {
   readonly loss?: LossName;
