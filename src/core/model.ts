@@ -181,3 +181,8 @@ export function scoreAll(model: Model, rows: Rows): Scores {
   });
   return { values, votes };
 }
+
+/** Whether a user's own model is anywhere inside, and so needs rows in the form that they came in. */
+export function hasUsersModel(model: Model): boolean {
+  return model.kind === "custom" || model.children.some(hasUsersModel);
+}

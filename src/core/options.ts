@@ -78,8 +78,16 @@ export function checkValue(
   const stray = item && Array.isArray(value) ? firstStray(value, item) : -1;
   const found =
     stray < 0 ? `got ${show(value)}` : `item ${stray} is ${show((value as unknown[])[stray])}`;
-  const problem = `must be ${allowed}; ${found}.`;
-  throw new TreemootError(`${place} ${problem}`, { code: "badOption", option, problem });
+  throw optionError(place, option, `must be ${allowed}; ${found}.`);
+}
+
+/** The error whose message is `place` and then `problem`, so that the command can name a flag instead. */
+export function optionError(
+  place: string,
+  option: string | undefined,
+  problem: string,
+): TreemootError {
+  return new TreemootError(`${place} ${problem}`, { code: "badOption", option, problem });
 }
 
 /**

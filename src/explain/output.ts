@@ -4,7 +4,7 @@ import { Rows } from "../core/data/rows.ts";
 import type { Schema } from "../core/data/schema.ts";
 import type { Source } from "../core/data/source.ts";
 import { show, showList, TreemootError } from "../core/errors.ts";
-import { type Model, scoreAll } from "../core/model.ts";
+import { hasUsersModel, type Model, scoreAll } from "../core/model.ts";
 
 /** The position of the score to explain: that of `label`, by default the later of two; 0 for regression. */
 export function outputOf(owner: string, { classes }: Model, label: Label | undefined): number {
@@ -40,10 +40,6 @@ export function askerOf(model: Model, output: number, inputs: Schema, like: Sour
     );
     return Float64Array.from(cells, (_, row) => values[row * model.width + output]);
   };
-}
-
-export function hasUsersModel(model: Model): boolean {
-  return model.kind === "custom" || model.children.some(hasUsersModel);
 }
 
 /** How many made-up rows to hold at once. */

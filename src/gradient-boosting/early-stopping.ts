@@ -21,8 +21,9 @@ export function stoppingFolds(
   targets: Targets,
   sample: Sample,
 ): Fold[] {
+  if (earlyStopping === false) return [];
   const rowCount = positiveIndices(sample.weights).length;
-  if (earlyStopping === false || rowCount === 1) return [];
+  if (rowCount === 1) return [];
   const folds = earlyStopping === true ? undefined : earlyStopping.folds;
   if (folds === undefined && rowCount < FEWEST_ROWS) return [];
   if (folds === undefined && rowCount >= MANY_ROWS)

@@ -1,7 +1,6 @@
+import type { LinkName } from "../trees/model/tree-set.ts";
 import type { Derivatives } from "./packing.ts";
 import type { BoostingRows } from "./rows.ts";
-
-export type Link = "identity" | "log" | "logit" | "softmax";
 
 /**
  * A loss on one booster's rows. A row has a score for each output: one for each of three or more
@@ -9,7 +8,7 @@ export type Link = "identity" | "log" | "logit" | "softmax";
  */
 export abstract class Loss {
   readonly rows: BoostingRows;
-  readonly link: Link;
+  readonly link: LinkName;
   /** By output, the best constant score. */
   readonly offset: Float64Array;
   /**
@@ -18,7 +17,7 @@ export abstract class Loss {
    */
   readonly scores: readonly Float64Array[];
 
-  constructor(rows: BoostingRows, link: Link, offset: readonly number[]) {
+  constructor(rows: BoostingRows, link: LinkName, offset: readonly number[]) {
     this.rows = rows;
     this.link = link;
     this.offset = new Float64Array(offset);

@@ -8,10 +8,9 @@ import { checkValue, wholeNumber } from "../core/options.ts";
 import { NO_INDICES, type Scores } from "../core/voting/answers.ts";
 import { panelOf } from "../core/voting/panel.ts";
 import { Tree } from "../trees/model/tree.ts";
-import type { TreeSet } from "../trees/model/tree-set.ts";
+import type { LinkName, TreeSet } from "../trees/model/tree-set.ts";
 import { SLICE } from "./bit-slices.ts";
 import type { BoosterParts } from "./booster.ts";
-import type { Link } from "./loss.ts";
 import type { LossName } from "./options.ts";
 import { type Series, TreeSum } from "./tree-sum.ts";
 
@@ -46,7 +45,7 @@ export class GradientBoostedModel<T extends Label = Label> extends Model<T> {
   override readonly panel?: Panel<T>;
   /** @internal */
   override readonly stages: Stages<T>;
-  readonly #link: Link;
+  readonly #link: LinkName;
   /** Made on first use: most fold models are never asked alone. */
   #made: TreeSum | undefined;
 
@@ -140,12 +139,12 @@ export class GradientBoostedModel<T extends Label = Label> extends Model<T> {
   }
 }
 
-function linkOf(loss: LossName, classCount: number): Link {
+function linkOf(loss: LossName, classCount: number): LinkName {
   if (loss === "logLoss") return classCount === 2 ? "logit" : "softmax";
   return loss === "poisson" ? "log" : "identity";
 }
 
-function undoLink(link: Link, sums: Float64Array, width: number): Float64Array {
+function undoLink(link: LinkName, sums: Float64Array, width: number): Float64Array {
   if (link === "identity") return sums;
   if (link === "log") return sums.map(Math.exp);
   if (link === "softmax") return softmaxRows(sums.slice(), width);

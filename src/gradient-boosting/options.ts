@@ -2,7 +2,7 @@ import { type ClassWeight, classWeightRule } from "../core/class-weight.ts";
 import type { CategoricalColumns } from "../core/data/infer-schema.ts";
 import type { Task } from "../core/data/labels.ts";
 import type { Schema } from "../core/data/schema.ts";
-import { show, showList, TreemootError } from "../core/errors.ts";
+import { show, showList, type TreemootError } from "../core/errors.ts";
 import { copyFolds, type Folds, foldsRule } from "../core/folds.ts";
 import * as rules from "../core/options.ts";
 import { countCandidates, type GrowthOptions, growthRules } from "../trees/options.ts";
@@ -165,11 +165,7 @@ function toDirections(
   const directions = new Int8Array(columns.length);
   const names = columns.map(({ name }, column) => name ?? String(column));
   const refuse = (problem: string): TreemootError =>
-    new TreemootError(`monotonic ${problem}.`, {
-      code: "badOption",
-      option: "monotonic",
-      problem: `${problem}.`,
-    });
+    rules.optionError("monotonic", "monotonic", `${problem}.`);
   for (const [key, direction] of Object.entries(monotonic)) {
     const column = names.includes(key) || !/^\d+$/.test(key) ? names.indexOf(key) : Number(key);
     if (classCount > 2)

@@ -1,3 +1,5 @@
+import { range } from "../core/arrays.ts";
+import { groupRows } from "../core/cut-folds.ts";
 import { remember } from "../core/data/dataset.ts";
 import type { Test } from "../trees/model/nodes.ts";
 import { countBelow } from "./value-sample.ts";
@@ -30,15 +32,14 @@ export class TestMasks {
   readonly #buckets: Int32Array;
 
   constructor(tests: readonly RankedTest[]) {
-    const alike = new Map<unknown, number[]>();
-    tests.forEach(({ test, ranks }, at) => {
-      const key = test.kind === "subset" ? ~test.column : (ranks ?? test.column);
-      remember(alike, key, (): number[] => []).push(at);
+    const alike = groupRows(range(tests.length), (at) => {
+      const { test, ranks } = tests[at];
+      return test.kind === "subset" ? ~test.column : (ranks ?? test.column);
     });
     this.places = new Int32Array(tests.length);
     let start = 0;
-    for (const positions of alike.values()) {
-      const own = positions.map((at) => tests[at].test);
+    for (const positions of alike) {
+      const own = Array.from(positions, (at) => tests[at].test);
       const all = own.flatMap((test) =>
         test.kind === "subset" ? Array.from(test.categories) : test.threshold,
       );

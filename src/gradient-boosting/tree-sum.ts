@@ -1,4 +1,5 @@
-import { remember } from "../core/data/dataset.ts";
+import { range } from "../core/arrays.ts";
+import { groupRows } from "../core/cut-folds.ts";
 import type { FlatTree } from "../trees/model/builder.ts";
 import { type Rankings, withRanks } from "../trees/model/rankings.ts";
 import { Traversal } from "../trees/model/traversal.ts";
@@ -83,16 +84,16 @@ export class TreeSum {
   }
 
   #makeGroups(): Group[] {
-    const alike = new Map<Rankings | undefined, number[]>();
-    this.addends.forEach(({ rankings }, at) =>
-      remember(alike, rankings, (): number[] => []).push(at),
-    );
-    [...alike.values()].flat().forEach((at, place) => (this.#places[at] = place));
-    return Array.from(alike, ([rankings, positions]) => ({
-      traversal: new Traversal(positions.map((at) => this.addends[at].flat.nodes)),
-      rankings,
-      count: positions.length,
-    }));
+    const { addends } = this;
+    let place = 0;
+    return groupRows(range(addends.length), (at) => addends[at].rankings).map((positions) => {
+      for (const at of positions) this.#places[at] = place++;
+      return {
+        traversal: new Traversal(Array.from(positions, (at) => addends[at].flat.nodes)),
+        rankings: addends[positions[0]].rankings,
+        count: positions.length,
+      };
+    });
   }
 
   #add(keys: Int32Array, rowCount: number, start: number, end: number, scores: Float64Array): void {

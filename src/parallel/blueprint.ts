@@ -33,7 +33,7 @@ function isPlain(value: unknown): boolean {
 }
 
 /** `undefined` if a user's function or learner is anywhere inside, since code cannot be posted. */
-export function toBlueprint(name: string, options: object): Blueprint | undefined {
+function toBlueprint(name: string, options: object): Blueprint | undefined {
   if (!(name in factories())) return undefined;
   const plain: Record<string, unknown> = {};
   const nested: Record<string, Blueprint | Blueprint[]> = {};

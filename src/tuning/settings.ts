@@ -1,6 +1,13 @@
-import { show, TreemootError } from "../core/errors.ts";
+import { show, type TreemootError } from "../core/errors.ts";
 import { Learner } from "../core/learner.ts";
-import { checkValue, isList, isRecord, type Rule, satisfying } from "../core/options.ts";
+import {
+  checkValue,
+  isList,
+  isRecord,
+  optionError,
+  type Rule,
+  satisfying,
+} from "../core/options.ts";
 import type { Space } from "../core/space.ts";
 
 /** One value for each option of a space, under the same names. */
@@ -63,10 +70,5 @@ function change(holder: unknown, changes: readonly Change[], place: string): unk
 }
 
 function misnamed(path: string, reason: string): TreemootError {
-  const problem = `names ${show(path)}, but ${reason}.`;
-  return new TreemootError(`tune: space ${problem}`, {
-    code: "badOption",
-    option: "space",
-    problem,
-  });
+  return optionError("tune: space", "space", `names ${show(path)}, but ${reason}.`);
 }

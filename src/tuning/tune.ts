@@ -1,7 +1,6 @@
 import { checkWeights, Dataset } from "../core/data/dataset.ts";
 import type { Label } from "../core/data/labels.ts";
 import type { AnyFeatures } from "../core/data/source.ts";
-import { TreemootError } from "../core/errors.ts";
 import { type Folds, foldsRule } from "../core/folds.ts";
 import type { Learner, Sample } from "../core/learner.ts";
 import * as rules from "../core/options.ts";
@@ -77,17 +76,12 @@ export async function tune<L extends Learner>(
 }
 
 /** The starting learner, and its rivals. A value that an option does not allow throws here. */
-export function drawCandidates<L extends Learner>(
+function drawCandidates<L extends Learner>(
   learner: L,
   { space = defaultSpace(learner), trials = 24, seed = 0 }: TuneOptions,
 ): Candidate<L>[] {
   if (Object.keys(space).length === 0) {
-    const problem = "is empty, so there is nothing to search.";
-    throw new TreemootError(`tune: space ${problem}`, {
-      code: "badOption",
-      option: "space",
-      problem,
-    });
+    throw rules.optionError("tune: space", "space", "is empty, so there is nothing to search.");
   }
   const rivals = drawSettings(space, trials - 1, deriveSeed(seed, -1)).map((settings) => ({
     settings,
@@ -97,7 +91,7 @@ export function drawCandidates<L extends Learner>(
 }
 
 /** `tune` as a job on the rows of `sample`. It reads `options` at once, and trains later. */
-export function tuning<L extends Learner>(
+function tuning<L extends Learner>(
   candidates: readonly Candidate<L>[],
   data: Dataset,
   sample: Sample,

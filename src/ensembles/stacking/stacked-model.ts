@@ -3,7 +3,7 @@ import { range } from "../../core/arrays.ts";
 import { panelOf } from "../../core/voting/panel.ts";
 import { TreemootError } from "../../core/errors.ts";
 import type { Label } from "../../core/data/labels.ts";
-import type { Description, Model, Panel } from "../../core/model.ts";
+import { type Description, hasUsersModel, type Model, type Panel } from "../../core/model.ts";
 import { checkValue } from "../../core/options.ts";
 import type { Rows } from "../../core/data/rows.ts";
 import type { Schema } from "../../core/data/schema.ts";
@@ -89,7 +89,3 @@ export class StackedModel<T extends Label = Label> extends Ensemble<T> {
 
 /** A fitted stack. */
 export type Stack<T extends Label = Label> = StackedModel<T>;
-
-function hasUsersModel(model: Model): boolean {
-  return model.kind === "custom" || model.children.some(hasUsersModel);
-}

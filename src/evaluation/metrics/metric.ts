@@ -1,7 +1,7 @@
 import { positiveIndices } from "../../core/arrays.ts";
 import { show, showList, TreemootError } from "../../core/errors.ts";
 import type { Label, Task } from "../../core/data/labels.ts";
-import { oneOf, type Rules } from "../../core/options.ts";
+import { oneOf, optionError, type Rules } from "../../core/options.ts";
 import { explainedShare, meanSquare } from "../../core/squares.ts";
 import { ClassTally } from "./class-tally.ts";
 import { meanAbsolute, meanBrier, meanLogLoss } from "./losses.ts";
@@ -119,7 +119,7 @@ export function resolveMetric(options: MetricOptions, truth: Truth): Metric {
   if (taskOfMetric(name) !== task) {
     const suitable = Object.keys(METRICS).filter((key) => taskOfMetric(key as MetricName) === task);
     const problem = `is ${show(name)}, but ${task} takes ${showList(suitable)}.`;
-    throw new TreemootError(`metric ${problem}`, { code: "badOption", option: "metric", problem });
+    throw optionError("metric", "metric", problem);
   }
   const { bounds, measure, ofTally } = METRICS[name];
   const positive = positiveOf(truth, options.positive);

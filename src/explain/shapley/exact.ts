@@ -15,13 +15,13 @@ export interface Shares {
   readonly values: Float64Array;
 }
 
-export type TreeSum = Required<TreeSet>;
+export type SummedTreeSet = Required<TreeSet>;
 
 /** The model's scores as a sum of trees that test one column at a time, if they are one. */
-export function treeSumOf(model: Model): TreeSum | undefined {
+export function treeSumOf(model: Model): SummedTreeSet | undefined {
   const set = treeSetOf(withoutThresholds(model));
   const isPlain = set?.sum && set.terms.every(({ tree }) => !tree.flat.nodes.scaling);
-  return isPlain ? (set as TreeSum) : undefined;
+  return isPlain ? (set as SummedTreeSet) : undefined;
 }
 
 /** Thresholds move the predicted class alone, so the probabilities are those of a plainer model. */
@@ -41,7 +41,7 @@ function withoutThresholds(model: Model): Model {
 
 /** Explains Σ `signs[position]` × that score, before the link. */
 export function exactShares(
-  { terms, sum }: TreeSum,
+  { terms, sum }: SummedTreeSet,
   { classes }: Model,
   signs: Float64Array,
   rows: Rows,

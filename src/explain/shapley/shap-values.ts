@@ -4,13 +4,13 @@ import type { Label } from "../../core/data/labels.ts";
 import { Rows } from "../../core/data/rows.ts";
 import { nameOf, type Schema } from "../../core/data/schema.ts";
 import { TreemootError } from "../../core/errors.ts";
-import type { Model, ModelLike } from "../../core/model.ts";
+import { hasUsersModel, type Model, type ModelLike } from "../../core/model.ts";
 import { anySeed, checkOptions, satisfying, wholeNumber } from "../../core/options.ts";
 import { labelRule } from "../../evaluation/metrics/outcomes.ts";
 import { adoptModel } from "../../evaluation/test-set.ts";
 import { cellsOf, inputsOf, typesOf, valuesOf, type ValueType } from "../inputs.ts";
-import { askerOf, hasUsersModel, outputOf, rowsAtOnce } from "../output.ts";
-import { exactShares, type Shares, treeSumOf, type TreeSum } from "./exact.ts";
+import { askerOf, outputOf, rowsAtOnce } from "../output.ts";
+import { exactShares, type Shares, treeSumOf, type SummedTreeSet } from "./exact.ts";
 import { sampledShares } from "./sampled.ts";
 
 export interface ShapOptions {
@@ -87,14 +87,14 @@ export function shapValues<T extends Label>(
   };
 }
 
-function scaleOf({ task, width }: Model, trees: TreeSum | undefined): ShapValues["scale"] {
+function scaleOf({ task, width }: Model, trees: SummedTreeSet | undefined): ShapValues["scale"] {
   const link = trees?.sum.link ?? "identity";
   if (link === "identity") return task === "regression" ? "prediction" : "probability";
   return width === 2 ? "logOdds" : "log";
 }
 
 /** Log odds are one class's score less the other's. Under a logit they are the later class's one score. */
-function signsOf({ sum }: TreeSum, output: number, scale: ShapValues["scale"]): Float64Array {
+function signsOf({ sum }: SummedTreeSet, output: number, scale: ShapValues["scale"]): Float64Array {
   if (sum.link === "logit") return Float64Array.of(output === 1 ? 1 : -1);
   return sum.offset.map((_, score) => (score === output ? 1 : scale === "logOdds" ? -1 : 0));
 }

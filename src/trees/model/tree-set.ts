@@ -16,6 +16,9 @@ export interface Term {
   readonly rankings?: Rankings;
 }
 
+/** What turns a prediction into the score that trees add up to. */
+export type LinkName = "identity" | "log" | "logit" | "softmax";
+
 /** A model's trees, for tools that read them, whatever kind of model it is. */
 export interface TreeSet {
   readonly terms: readonly Term[];
@@ -25,7 +28,7 @@ export interface TreeSet {
    */
   readonly sum?: {
     readonly offset: Float64Array;
-    readonly link: "identity" | "log" | "logit" | "softmax";
+    readonly link: LinkName;
   };
 }
 

@@ -80,7 +80,7 @@ export class Tree<T extends Label = Label> extends Model<T> {
 }
 
 /** Asks `members`, which are all trees on the same columns, in one traversal. */
-export function askTrees(members: readonly Model[]): AskAll {
+function askTrees(members: readonly Model[]): AskAll {
   const trees = members as readonly Tree[];
   const { schema } = trees[0];
   const traversal = new Traversal(trees.map(({ flat }) => flat.nodes));
