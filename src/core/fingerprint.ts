@@ -19,7 +19,7 @@ export interface Fingerprint {
 }
 
 /** Labelled rows, such as a `Dataset`'s. */
-type Labelled = { readonly rows: Rows; readonly targets: Targets };
+export type Labelled = { readonly rows: Rows; readonly targets: Targets };
 /** Only rows of positive weight count. */
 type Weighted = { readonly weights: Float64Array };
 
@@ -39,7 +39,7 @@ export function markTrainingRows<M extends Model>(model: M, data: Labelled, samp
     const { schema } = reader;
     // A user's learner may hand back a model that was trained elsewhere.
     if (!schema || fingerprints.has(reader)) continue;
-    const take = (): Fingerprint => toFingerprint(hashRows(data, sample, schema));
+    const take = (): Fingerprint => toFingerprint(hashCounted(data, sample, schema));
     fingerprints.set(reader, remember(made, schema, take));
   }
   return model;
@@ -57,7 +57,7 @@ export function findTrainingRows(
     const fingerprint = fingerprints.get(reader);
     if (!schema || !fingerprint || checked.has(fingerprint)) continue;
     checked.add(fingerprint);
-    const hashes = remember(hashed, schema, () => hashRows(given, given, schema));
+    const hashes = remember(hashed, schema, () => hashCounted(given, given, schema));
     if (hashes.length === fingerprint.rowCount && sumOf(hashes) === fingerprint.sum) return "all";
     if (hasWitnesses(hashes, fingerprint)) return "some";
   }
@@ -108,35 +108,61 @@ function sumOf(hashes: Uint32Array): number {
 }
 
 /** A hash of each row of positive weight. */
-function hashRows({ rows, targets }: Labelled, { weights }: Weighted, schema: Schema): Uint32Array {
-  const table = rows.encoded(schema);
-  const ofClass = Int32Array.from(targets.classes, (label) => hashText(String(label)));
+function hashCounted(data: Labelled, { weights }: Weighted, schema: Schema): Uint32Array {
+  const hashes = hashRows(data, schema);
   const counted = positiveIndices(weights);
-  const hashes = new Int32Array(counted.length);
-  if (ofClass.length === 0) addCells(hashes, counted, targets.values, 1);
-  else for (let at = 0; at < hashes.length; at++) hashes[at] = ofClass[targets.values[counted[at]]];
-  addCells(hashes, counted, table, schema.width);
-  return new Uint32Array(hashes.buffer);
+  for (let at = 0; at < counted.length; at++) counted[at] = hashes[counted[at]];
+  return new Uint32Array(counted.buffer, 0, counted.length);
+}
+
+/** Every fold's forest asks for the hashes of the same rows, and so does its fingerprint. */
+const rowHashes = /* @__PURE__ */ new WeakMap<Labelled, Map<Schema, Int32Array>>();
+
+/** A hash of each row with its target. Never write to it. */
+export function hashRows(data: Labelled, schema: Schema): Int32Array {
+  const known = remember(rowHashes, data, () => new Map<Schema, Int32Array>());
+  return remember(known, schema, () => {
+    const { classes, values } = data.targets;
+    const ofClass = Int32Array.from(classes, (label) => hashText(String(label)));
+    const hashes = new Int32Array(values.length);
+    if (ofClass.length === 0) addCells(hashes, values, 1);
+    else for (let row = 0; row < hashes.length; row++) hashes[row] = ofClass[values[row]];
+    addCells(hashes, data.rows.encoded(schema), schema.width);
+    return hashes;
+  });
 }
 
 /** Parts of a double's high word. The sign alone is −0, and a full exponent is NaN. */
 const SIGN = -0x80000000;
 const EXPONENT = 0x7ff00000;
 
-/** Folds the cells of `rows` into their `hashes`. All NaNs count as one value, and so do 0 and −0. */
-function addCells(hashes: Int32Array, rows: Int32Array, table: Float64Array, width: number): void {
+/** Folds each row's cells into its hash. Two rows go side by side, as each step waits for the last. */
+function addCells(hashes: Int32Array, table: Float64Array, width: number): void {
   const words = new Int32Array(table.buffer, table.byteOffset, 2 * table.length);
-  for (let at = 0; at < rows.length; at++) {
-    let hash = ~hashes[at];
-    const start = Math.imul(rows[at], width);
-    for (let cell = start, end = (start + width) | 0; cell < end; cell = (cell + 1) | 0) {
-      const high = words[(cell << 1) | 1];
-      let bits = (high + Math.imul(words[cell << 1], 0x9e3779b1)) | 0;
-      if (high === SIGN) bits ^= SIGN;
-      else if ((high & EXPONENT) === EXPONENT) bits = 1;
-      hash = Math.imul(hash ^ (hash >>> 15) ^ bits, 0x85ebca6b);
+  for (let row = 0; row < hashes.length; row += 2) {
+    const next = Math.min(row + 1, hashes.length - 1);
+    const gap = Math.imul(next - row, width) << 1;
+    let first = ~hashes[row];
+    let second = ~hashes[next];
+    const start = Math.imul(row, width) << 1;
+    for (let at = start, end = start + 2 * width; at < end; at += 2) {
+      first = addCell(first, words[at], words[at | 1]);
+      second = addCell(second, words[at + gap], words[(at + gap) | 1]);
     }
-    hash = Math.imul(hash ^ (hash >>> 16), 0xc2b2ae35);
-    hashes[at] = hash ^ (hash >>> 16);
+    hashes[row] = scramble(first);
+    hashes[next] = scramble(second);
   }
 }
+
+/** All NaNs count as one value, and so do 0 and −0. */
+const addCell = (hash: number, low: number, high: number): number => {
+  let bits = (high + Math.imul(low, 0x9e3779b1)) | 0;
+  if (high === SIGN) bits ^= SIGN;
+  else if ((high & EXPONENT) === EXPONENT) bits = 1;
+  return Math.imul(hash ^ (hash >>> 15) ^ bits, 0x85ebca6b);
+};
+
+const scramble = (hash: number): number => {
+  const mixed = Math.imul(hash ^ (hash >>> 16), 0xc2b2ae35);
+  return mixed ^ (mixed >>> 16);
+};

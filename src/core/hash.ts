@@ -2,7 +2,7 @@ const number = /* @__PURE__ */ new Float64Array(1);
 const words = /* @__PURE__ */ new Int32Array(/* @__PURE__ */ (() => number.buffer)());
 
 /** Folds `values` into the 32-bit `hash`. All NaNs count as one value, and so do 0 and −0. */
-export function hashNumbers(values: Float64Array, hash: number = 0): number {
+export function hashNumbers(values: Float64Array | Int32Array, hash: number = 0): number {
   for (let index = 0; index < values.length; index++) {
     const value = values[index];
     number[0] = Number.isNaN(value) ? Infinity : value + 0;

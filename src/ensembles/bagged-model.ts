@@ -1,7 +1,7 @@
+import { hashRows, type Labelled } from "../core/fingerprint.ts";
 import { hashNumbers, hashText } from "../core/hash.ts";
 import type { Label, Targets } from "../core/data/labels.ts";
 import type { Model, Panel } from "../core/model.ts";
-import type { Rows } from "../core/data/rows.ts";
 import type { Schema } from "../core/data/schema.ts";
 import type { Bags } from "./bags.ts";
 import type { Combiner } from "./combiners/combiner.ts";
@@ -32,7 +32,21 @@ export class BaggedModel<T extends Label = Label, M extends Model<T> = Model<T>>
 }
 
 /** A 32-bit hash of the inputs and targets, in their order, whichever form they came in. */
-export function fingerprintOf(rows: Rows, targets: Targets, schema: Schema | undefined): number {
-  const hash = hashNumbers(targets.values, hashText(JSON.stringify(targets.classes)));
-  return schema ? hashNumbers(rows.encoded(schema), hash) : hash;
+export function fingerprintOf(data: Labelled, schema: Schema | undefined): number {
+  const hash = hashTargets(data.targets);
+  return schema ? hashNumbers(hashRows(data, schema), hash) : hash;
+}
+
+/** Whether `model` was trained on just these rows, in this order. */
+export function wasTrainedOn({ bags, schema, fingerprint }: BaggedModel, data: Labelled): boolean {
+  if (data.rows.count !== bags.rowCount) return false;
+  if (fingerprintOf(data, schema) === fingerprint) return true;
+  // A model from a file of format 1 has a hash of the cells themselves.
+  return (
+    !!schema && hashNumbers(data.rows.encoded(schema), hashTargets(data.targets)) === fingerprint
+  );
+}
+
+function hashTargets({ values, classes }: Targets): number {
+  return hashNumbers(values, hashText(JSON.stringify(classes)));
 }

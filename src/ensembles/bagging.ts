@@ -77,14 +77,14 @@ export function baggedRecipe(name: string, options: BagOptions, settings: Baggin
 
     // The members then vote, with equal weights.
     *train(data, { weights, seed }) {
-      const { rows, targets } = data;
+      const { targets } = data;
       // An unsuitable combiner should fail before the members are trained, not after.
       resolveCombiner(combiner, targets.classes);
       const bags = bagsFor(applyClassWeight(classWeight, targets, weights), seed, settings);
       const whole = { learner: new Learner(recipe), sample: { weights, seed } };
       const members = yield* fitAll(data, nEstimators, (member) => ({ ...whole, member }));
       const panel = panelOf(members, undefined, targets);
-      return new BaggedModel(panel, combiner, bags, fingerprintOf(rows, targets, panel.schema));
+      return new BaggedModel(panel, combiner, bags, fingerprintOf(data, panel.schema));
     },
   };
   return recipe;

@@ -1,10 +1,10 @@
 import { toAnswers } from "../core/voting/answers.ts";
 import { moderate } from "../core/arrays.ts";
 import { ABSTAIN, type Ballots } from "../core/voting/ballots.ts";
-import type { Targets } from "../core/data/labels.ts";
+import type { Labelled } from "../core/fingerprint.ts";
 import type { Model, Panel } from "../core/model.ts";
 import type { Rows } from "../core/data/rows.ts";
-import { type BaggedModel, fingerprintOf } from "../ensembles/bagged-model.ts";
+import { type BaggedModel, wasTrainedOn } from "../ensembles/bagged-model.ts";
 import { drawBag } from "../ensembles/bags.ts";
 import type { Committee } from "../ensembles/committee.ts";
 import { hasBags, isVote } from "./abilities.ts";
@@ -18,23 +18,14 @@ export interface OutOfBagView {
 }
 
 /** `undefined` unless `subject` is bagged, or joins bagged models, and trained on just these rows. */
-export function findOutOfBagView(
-  subject: Model | Panel,
-  rows: Rows,
-  targets: Targets,
-): OutOfBagView | undefined {
-  if (hasBags(subject)) {
-    const { bags, schema, fingerprint } = subject;
-    const isOwn =
-      rows.count === bags.rowCount && fingerprintOf(rows, targets, schema) === fingerprint;
-    return isOwn ? viewOfBags(subject) : undefined;
-  }
+export function findOutOfBagView(subject: Model | Panel, data: Labelled): OutOfBagView | undefined {
+  if (hasBags(subject)) return wasTrainedOn(subject, data) ? viewOfBags(subject) : undefined;
   // A stack's final model and boosting's weights have seen every row.
   const panel = isVote(subject) && !subject.panel.link ? subject.panel : subject;
   if (!("poll" in panel)) return undefined;
   const inner: OutOfBagView[] = [];
   for (const member of panel.members) {
-    const view = findOutOfBagView(member, rows, targets);
+    const view = findOutOfBagView(member, data);
     if (!view) return undefined;
     inner.push(view);
   }

@@ -60,7 +60,7 @@ export function toTestSet<T extends Label>(
 ): TestSet<T> {
   const testSet = heldOutSet(subject.classes, examples);
   if (on === "heldOut") return testSet;
-  const view = findOutOfBagView(subject, testSet.rows, testSet.targets);
+  const view = findOutOfBagView(subject, testSet);
   if (view) return outOfBagSet(testSet, view);
   const inOrder =
     hasBags(subject) &&

@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { deserialize } from "../../src/index.ts";
+import { deserialize, outOfBag } from "../../src/index.ts";
 import { modelKinds } from "../../src/persistence/kinds.ts";
+import { messyData } from "./models.ts";
 
 // Users have files like these. If one stops loading, fix the loader: never regenerate a fixture.
 const folder = new URL("fixtures/", import.meta.url);
@@ -31,4 +32,11 @@ test("there is a stored model of every kind", () => {
   expect(new Set(names.map((name) => load(name).kind))).toEqual(
     new Set(modelKinds().map(({ name }) => name)),
   );
+});
+
+test("a stored forest knows its training rows, and only in their order", () => {
+  const { X, labels } = messyData();
+  const forest = load("forest");
+  expect(outOfBag(forest, X, labels).coverage).toBeGreaterThan(0.5);
+  expect(() => outOfBag(forest, X.toReversed(), labels.toReversed())).toThrow(/train/);
 });

@@ -2,6 +2,7 @@ import { show, TreemootError } from "../errors.ts";
 import { copyList, isList } from "../options.ts";
 import type { Cell } from "./cells.ts";
 import type { Frame } from "./dataframes.ts";
+import { read } from "./lists.ts";
 import type { Schema } from "./schema.ts";
 import {
   type ColumnReader,
@@ -10,7 +11,6 @@ import {
   type AnyFeatures,
   type Heading,
   matchColumns,
-  read,
   Source,
 } from "./source.ts";
 
@@ -96,6 +96,7 @@ export class ColumnSource extends Source {
     }
     for (let start = 0; start < indices.length; start += TILE_ROWS) {
       const rows = indices.subarray(start, start + TILE_ROWS);
+      const isRun = rows.every((row, position) => row === rows[0] + position);
       columns.forEach((cells, column) => {
         let at = start * width + column;
         if (isPlain[column] && cells instanceof Float64Array) {
@@ -103,13 +104,15 @@ export class ColumnSource extends Source {
             const value = (table[at] = cells[rows[position]]);
             if (Math.abs(value) === Infinity) schema.encode(value, rows[position], column);
           }
-        } else if (isPlain[column] && Array.isArray(cells)) {
-          for (let position = 0; position < rows.length; position++, at += width) {
-            const row = rows[position];
-            const cell: unknown = cells.at(row);
-            if (typeof cell === "number" && Math.abs(cell) < Infinity) table[at] = cell;
-            else table[at] = schema.encode(read(cells, row), row, column);
-          }
+        } else if (isRun && Array.isArray(cells)) {
+          writeRun(
+            schema,
+            rows[0],
+            column,
+            table,
+            at,
+            ...cells.slice(rows[0], rows[0] + rows.length),
+          );
         } else {
           for (let position = 0; position < rows.length; position++, at += width) {
             table[at] = schema.encode(read(cells, rows[position]), rows[position], column);
@@ -127,6 +130,24 @@ export class ColumnSource extends Source {
     return Object.fromEntries(
       this.#frame.names.map((name, at) => [name, change(this.#cellsAt(at)) as ArrayLike<Cell>]),
     );
+  }
+}
+
+/** Encodes a column's `cells`, from the row `first` on, into `table` from `start` down. */
+function writeRun(
+  schema: Schema,
+  first: number,
+  column: number,
+  table: Float64Array,
+  start: number,
+  ...cells: unknown[]
+): void {
+  const { width } = schema;
+  const isPlain = schema.isPlain[column];
+  for (let at = 0, to = start | 0; at < cells.length; at++, to = (to + width) | 0) {
+    const cell = cells[at];
+    if (typeof cell === "number" && cell - cell === 0 && isPlain) table[to] = cell;
+    else table[to] = schema.encode(cell, first + at, column);
   }
 }
 

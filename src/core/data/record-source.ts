@@ -14,6 +14,7 @@ type Fields = Record<string, unknown>;
 
 /** V8 keeps a record with this many keys as a hash table, which is slow to list. */
 const MANY_KEYS = 128;
+const RECORDS_TOGETHER = 8;
 /** A record is sparse if it has fewer than this share of the columns. */
 const SPARSE_SHARE = 1 / 8;
 
@@ -72,6 +73,8 @@ export class RecordSource extends Source {
     }
     const { width, names, positions, requiredCount } = schema;
     const fewKeys = width * SPARSE_SHARE;
+    if (width >= MANY_KEYS && requiredCount >= fewKeys)
+      return this.#writeWide(indices, schema, table);
     // Only a record itself can say that it is sparse, so each is taken to be like the one before.
     let isSparse = requiredCount < fewKeys;
     for (let position = 0, start = 0; position < indices.length; position++, start += width) {
@@ -101,12 +104,26 @@ export class RecordSource extends Source {
         }
       }
       for (filled = column; column < width; column++) {
-        const cell = fieldOf(record, names[column]);
+        const cell = cellOf(record, row, schema, column);
         if (cell !== undefined) filled++;
-        else if (schema.columns[column].required) checkHas(record, names[column], row);
         table[start + column] = schema.encode(cell, row, column);
       }
       isSparse = filled < fewKeys && requiredCount < fewKeys;
+    }
+  }
+
+  /** Each look-up waits for memory, and the processor overlaps those of one key in a few records. */
+  #writeWide(indices: Int32Array, schema: Schema, table: Float64Array): void {
+    const { width } = schema;
+    for (let first = 0; first < indices.length; first += RECORDS_TOGETHER) {
+      const end = Math.min(first + RECORDS_TOGETHER, indices.length);
+      for (let column = 0; column < width; column++) {
+        for (let position = first; position < end; position++) {
+          const row = indices[position];
+          const cell = cellOf(this.X[row], row, schema, column);
+          table[position * width + column] = schema.encode(cell, row, column);
+        }
+      }
     }
   }
 
@@ -165,8 +182,12 @@ function fieldOf(record: Fields, name: string): unknown {
   return isData ? cell : undefined;
 }
 
-function checkHas(record: Fields, name: string, row: number): void {
-  if (name in Object.prototype ? Object.hasOwn(record, name) : name in record) return;
+/** The record's cell in one of the schema's columns. It must have the key, if that is required. */
+function cellOf(record: Fields, row: number, schema: Schema, column: number): unknown {
+  const name = schema.names[column];
+  const cell = fieldOf(record, name);
+  if (cell !== undefined || !schema.columns[column].required) return cell;
+  if (name in Object.prototype ? Object.hasOwn(record, name) : name in record) return cell;
   throw new TreemootError(
     `X at row ${row} has no key ${show(name)}, which every training record had. ` +
       "For a missing value, set it to null.",

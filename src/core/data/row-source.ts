@@ -2,6 +2,7 @@ import { range } from "../arrays.ts";
 import { TreemootError } from "../errors.ts";
 import { copyList } from "../options.ts";
 import type { Cell } from "./cells.ts";
+import { copyDoubles, MOST_SPREAD, read, seemsDoubles } from "./lists.ts";
 import type { Schema } from "./schema.ts";
 import {
   type ColumnReader,
@@ -9,7 +10,6 @@ import {
   type Features,
   hasInfinity,
   type Heading,
-  read,
   Source,
 } from "./source.ts";
 
@@ -71,30 +71,47 @@ export class RowSource extends Source {
           row,
         });
       }
-      if (isAllPlain && copyNumbers(cells, table, start, width)) continue;
-      for (let column = 0; column < width; column++) {
-        const cell = read(cells, column);
-        table[start + column] =
-          isAllPlain && Number.isFinite(cell) ? (cell as number) : schema.encode(cell, row, column);
+      if (isAllPlain && copyFloats(cells, table, start, width)) continue;
+      if (Array.isArray(cells)) {
+        for (let first = 0; first < width; first += MOST_SPREAD) {
+          const some = width <= MOST_SPREAD ? cells : cells.slice(first, first + MOST_SPREAD);
+          writeCells(schema, row, first, table, start, ...some);
+        }
+      } else {
+        for (let column = 0; column < width; column++) {
+          table[start + column] = schema.encode(read(cells, column), row, column);
+        }
       }
     }
   }
 }
 
-/** The quick way for a row of numbers. Returns false if its cells must be taken one by one. */
-function copyNumbers(cells: object, table: Float64Array, start: number, width: number): boolean {
-  if (cells instanceof Float64Array || cells instanceof Float32Array) {
-    table.set(cells, start);
-  } else {
-    // `at` is slow on a frozen array.
-    if (!Array.isArray(cells) || !Object.isExtensible(cells)) return false;
-    for (let column = 0, at = start | 0; column < width; column++, at = (at + 1) | 0) {
-      // Quicker than `read`, and it too leaves the array alone.
-      const cell: unknown = cells.at(column);
-      if (typeof cell === "number") table[at] = cell;
-      else if (cell === null) table[at] = NaN;
-      else return false;
-    }
+/** Encodes a row's `cells`, from the column `first` on, into the row of `table` that begins at `start`. */
+function writeCells(
+  schema: Schema,
+  row: number,
+  first: number,
+  table: Float64Array,
+  start: number,
+  ...cells: unknown[]
+): void {
+  const { isPlain, isAllPlain } = schema;
+  for (let at = 0, column = first | 0; at < cells.length; at++, column = (column + 1) | 0) {
+    const cell = cells[at];
+    const to = (start + column) | 0;
+    if (typeof cell === "number" && cell - cell === 0 && (isAllPlain === true || isPlain[column]))
+      table[to] = cell;
+    else table[to] = schema.encode(cell, row, column);
   }
+}
+
+/** In a shorter row, finding out whether it holds doubles costs what that saves. */
+const LONG_ROW = 32;
+
+/** The quick way for a row of floats, which boxes none. Returns false if they must be taken one by one. */
+function copyFloats(cells: object, table: Float64Array, start: number, width: number): boolean {
+  if (cells instanceof Float64Array || cells instanceof Float32Array) table.set(cells, start);
+  else if (width < LONG_ROW || !seemsDoubles(cells) || !copyDoubles(cells, table, start))
+    return false;
   return !hasInfinity(table, start, start + width);
 }

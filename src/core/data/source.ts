@@ -148,15 +148,6 @@ export function matchColumns({ headings, isNamed }: Source, schema: Schema): num
   });
 }
 
-/**
- * `container[key]`. A place in the code that has read both kinds of array makes V8 rewrite the user's
- * arrays of doubles as arrays of boxed numbers, at three times the size. A place that also reads
- * names, as this one does, leaves them alone.
- */
-export function read(container: object, key: string | number): unknown {
-  return (container as Record<string, unknown>)[key];
-}
-
 export function hasInfinity(values: Float64Array, start: number, end: number): boolean {
   if (Number.isFinite(quickSum(values, start, end))) return false;
   for (let at = start; at < end; at++) if (Math.abs(values[at]) === Infinity) return true;
