@@ -1,6 +1,6 @@
-import { thresholdBetween } from "../trees/model/nodes.ts";
+import { Column, edgesBetween, type Slices } from "./column.ts";
+import { placesOf } from "./places.ts";
 import type { BoostingRows } from "./rows.ts";
-import { countBelow, tallySample } from "./value-sample.ts";
 
 /** One input column in a byte a row. Bin 0 holds the missing values. */
 export interface Feature {
@@ -20,66 +20,32 @@ export const MAX_BINS = 255;
 export function binNumbers(
   column: number,
   values: Float64Array,
-  { trainingCount, weights }: BoostingRows,
+  rows: BoostingRows,
   maxBins: number,
 ): Feature {
-  const training = values.subarray(0, trainingCount);
-  const few = fewDistinct(training, maxBins);
-  const edges = few
-    ? few.subarray(1).map((value, index) => thresholdBetween(few[index], value))
-    : manyEdges(training, weights, maxBins);
-  const bins = assignBins(values, edges);
-  return { column, bins, binCount: edges.length + 2, edges };
-}
-
-function assignBins(values: Float64Array, edges: Float64Array): Uint8Array {
-  const bins = new Uint8Array(values.length);
-  for (let row = 0, last = NaN, bin = 0; row < values.length; row++) {
-    const value = values[row];
-    if (value !== last) bin = value === value ? 1 + countBelow(edges, edges.length, value) : 0;
-    bins[row] = bin;
-    last = value;
-  }
-  return bins;
-}
-
-/** The distinct values, sorted, unless there are more than `most`. */
-function fewDistinct(values: Float64Array, most: number): Float64Array | undefined {
-  const distinct = new Float64Array(most + 1);
-  let count = 0;
-  for (let row = 0; row < values.length; row++) {
-    const value = values[row];
-    const place = countBelow(distinct, count, value);
-    if ((place < count && distinct[place] === value) || value !== value) continue;
-    if (count === most) return undefined;
-    distinct.copyWithin(place + 1, place, count++)[place] = value;
-  }
-  return distinct.subarray(0, count);
+  const own = new Column(values, rows);
+  const few = own.distinct(maxBins);
+  const edges = few ? edgesBetween(few) : manyEdges(own.slices(), maxBins);
+  return { column, bins: own.bins(edges), binCount: edges.length + 2, edges };
 }
 
 /** Most bins hold equal weights. A few are kept to cut up wide ones, where rare and distant values lie. */
-function manyEdges(values: Float64Array, weights: Float64Array, maxBins: number): Float64Array {
+function manyEdges(slices: Slices, maxBins: number): Float64Array {
+  const { low, high } = slices;
   const spare = maxBins >> 3;
-  const edges = quantileEdges(values, weights, maxBins - spare);
-  let [low, high] = [Infinity, -Infinity];
-  for (let row = 0; row < values.length; row++) {
-    if (values[row] < low) low = values[row];
-    if (values[row] > high) high = values[row];
-  }
+  const edges = quantileEdges(slices, maxBins - spare);
   const step = high / (spare + 1) - low / (spare + 1);
-  const even = Array.from({ length: spare }, (_, index) => low + (index + 1) * step).filter(
-    (edge) => {
-      const bin = countBelow(edges, edges.length, edge);
-      return (
-        Math.min(edge - (edges[bin - 1] ?? -Infinity), (edges[bin] ?? Infinity) - edge) > step / 4
-      );
-    },
-  );
-  return Float64Array.of(...edges, ...even).sort();
+  const even = new Float64Array(spare).map((_, index) => low + (index + 1) * step);
+  const bins = placesOf(even, edges);
+  const isApart = (edge: number, bin: number): boolean =>
+    Math.min(edge - (edges[bin - 1] ?? -Infinity), (edges[bin] ?? Infinity) - edge) > step / 4;
+  return Float64Array.of(...edges, ...even.filter((edge, at) => isApart(edge, bins[at]))).sort();
 }
 
-function quantileEdges(values: Float64Array, weights: Float64Array, maxBins: number): Float64Array {
-  const { distinct, shares, otherShare } = tallySample(values, weights);
+function quantileEdges(
+  { edges: ends, weights: shares, otherShare }: Slices,
+  maxBins: number,
+): Float64Array {
   // A value that outweighs a bin fills just one, and leaves the other bins to the other values.
   let remaining = 0;
   for (let pass = 0, cap = Infinity; pass < 4; pass++, cap = remaining / maxBins) {
@@ -89,10 +55,10 @@ function quantileEdges(values: Float64Array, weights: Float64Array, maxBins: num
   // The few rows beside a very common value would make bins too thin to be worth a search.
   const count = Math.max(Math.min(maxBins, 16), Math.ceil(maxBins * Math.sqrt(otherShare)));
   const edges: number[] = [];
-  for (let at = 1, filled = 0; at < distinct.length && edges.length < count - 1; at++) {
+  for (let at = 1, filled = 0; at < shares.length && edges.length < count - 1; at++) {
     filled += shares[at - 1];
     if (filled + shares[at] / 2 < remaining / (count - edges.length)) continue;
-    edges.push(thresholdBetween(distinct[at - 1], distinct[at]));
+    edges.push(ends[at - 1]);
     remaining -= filled;
     filled = 0;
   }

@@ -7,9 +7,9 @@ import { MAX_BINS } from "./bins.ts";
 import { Grower, type GrowthRules, type TreeStyle } from "./grower.ts";
 import { binInputs, type Inputs } from "./inputs.ts";
 import type { Loss } from "./loss.ts";
-import type { Derivatives } from "./packing.ts";
 import { findSteps, type SteppedTree, type StepRules, store } from "./steps.ts";
 import type { Series } from "./tree-sum.ts";
+import { releaseWorkspace, reserveWorkspace } from "./workspace.ts";
 
 export interface BoostingRules extends GrowthRules, StepRules {
   readonly maxLeafNodes: number;
@@ -59,6 +59,7 @@ export function* boost(
     if (heldOutLoss[round] < heldOutLoss[best] - tolerance * heldOutLoss[0]) best = round;
     if (round === best + rules.patience) break;
   }
+  releaseWorkspace();
   const series = booster.inputs.map(({ rankings }, output) => ({
     offset: loss.offset[output],
     trees: rounds.map((trees) => trees[output]),
@@ -92,45 +93,38 @@ class Booster {
   readonly #loss: Loss;
   readonly #rules: BoostingRules;
   readonly #random: Random;
-  readonly #derivatives: Derivatives;
   readonly #grower: Grower;
   readonly #builder = new TreeBuilder(0);
-  /** By output, each row's leaf in the newest tree. */
-  readonly #leaves: readonly Uint16Array[];
   readonly #drawn: Int32Array;
 
   constructor(table: EncodedTable, loss: Loss, rules: BoostingRules, seed: number) {
     const { count, trainingCount } = loss.rows;
     this.#loss = loss;
     this.#random = new Random(seed);
-    this.#derivatives = {
-      gradients: new Float64Array(trainingCount),
-      curvatures: new Float64Array(trainingCount),
-    };
-    this.inputs = binInputs(table, loss, this.#derivatives, rules.maxBins, this.#random);
+    reserveWorkspace(count, loss.scores.length);
+    this.inputs = binInputs(table, loss, rules.maxBins, this.#random);
     // Within one category, a higher mean of the other rows betrays a lower target. Steps that only rise
     // with the rank cannot exploit that.
     const directions = rules.directions.slice();
     for (const { rankings } of this.inputs)
       for (const column of rankings?.keys() ?? []) directions[column] = 1;
     this.#rules = { ...rules, directions };
-    this.#grower = new Grower(this.#rules, loss.rows, this.#derivatives, this.#random);
-    this.#leaves = loss.scores.map(() => new Uint16Array(count + 1));
+    this.#grower = new Grower(this.#rules, this.#random);
     this.#drawn = range(count);
     this.trainingLoss = loss.total(0, trainingCount);
   }
 
   /** Adds a tree for each output, and returns them. */
   round(style: TreeStyle): FlatTree[] {
+    reserveWorkspace(this.#drawn.length, this.inputs.length);
     const drawnCount = this.#drawRows();
-    const [drawn, others] = [this.#drawn.subarray(0, drawnCount), this.#drawn.subarray(drawnCount)];
     const trees = this.inputs.map(({ strips }, output) => {
       // 1. Find which way, and how sharply, each row's loss falls.
-      this.#loss.derive(output, this.#derivatives);
+      this.#loss.derive(output);
       // 2. Grow a tree whose leaves hold rows that want a like change.
-      const nodes = this.#grower.grow(strips, drawn, others, style);
+      const nodes = this.#grower.grow(strips, this.#drawn, drawnCount, style);
       // 3. Find the step that is best for each leaf.
-      return findSteps(nodes, this.#leaves[output], this.#loss, this.#derivatives, this.#rules);
+      return findSteps(nodes, output, this.#loss, this.#rules);
     });
     // 4. Take a small part of those steps.
     const rate = this.#descend(trees);
@@ -146,7 +140,6 @@ class Booster {
       trees.forEach(({ steps }, output) => {
         loss.add(
           output,
-          this.#leaves[output],
           steps.map((step) => change * step),
         );
       });

@@ -1,6 +1,7 @@
 import { range } from "../core/arrays.ts";
 import { type Random, shuffleItems } from "../core/random.ts";
 import { binNumbers, type Feature, MAX_BINS } from "./bins.ts";
+import { Column } from "./column.ts";
 import type { BoostingRows } from "./rows.ts";
 
 /** A search over the subsets of more categories than this would memorise the target. */
@@ -11,15 +12,16 @@ const CROSS_FOLDS = 10;
 export function binCategories(
   column: number,
   values: Float64Array,
-  { trainingCount }: BoostingRows,
+  rows: BoostingRows,
 ): Feature | undefined {
-  const present = new Set(values.subarray(0, trainingCount));
-  present.delete(NaN);
-  if (present.size > MOST_SUBSET_LEVELS) return undefined;
-  const categories = [...present].sort((a, b) => a - b);
-  const binOf = new Map(categories.map((category, index) => [category, index + 1]));
+  const present = new Column(values, rows).distinct(MOST_SUBSET_LEVELS);
+  if (!present) return undefined;
+  const categories = [...present];
+  // Entry c + 1 is for category c, and entry 0 for a missing value.
+  const binOf = new Uint8Array((categories.at(-1) ?? 0) + 2);
+  categories.forEach((category, index) => (binOf[category + 1] = index + 1));
   const bins = new Uint8Array(values.length);
-  for (let row = 0; row < values.length; row++) bins[row] = binOf.get(values[row]) ?? 0;
+  for (let row = 0; row < values.length; row++) bins[row] = binOf[(values[row] + 1) | 0] ?? 0;
   return { column, bins, binCount: categories.length + 1, edges: new Float64Array(), categories };
 }
 

@@ -1,6 +1,6 @@
 import { Loss } from "./loss.ts";
-import type { Derivatives } from "./packing.ts";
 import type { BoostingRows } from "./rows.ts";
+import { work } from "./workspace.ts";
 
 /** The log loss counts no probability as lower than this. */
 const LEAST_PROBABILITY = 1e-100;
@@ -12,10 +12,11 @@ export class BinaryLogLoss extends Loss {
     super(rows, "logit", [second - first]);
   }
 
-  derive(_: number, { gradients, curvatures }: Derivatives): void {
-    const { targets, weights } = this.rows;
+  derive(): void {
+    const { gradients, curvatures } = work;
+    const { targets, weights, trainingCount } = this.rows;
     const [odds] = this.scores;
-    for (let row = 0; row < gradients.length; row++) {
+    for (let row = 0; row < trainingCount; row++) {
       const first = 1 / (1 + odds[row]);
       gradients[row] = weights[row] * (1 - targets[row] - first);
       curvatures[row] = weights[row] * first * (1 - first);
@@ -44,11 +45,12 @@ export class MulticlassLogLoss extends Loss {
     this.#sums = new Float64Array(rows.count).fill(1);
   }
 
-  derive(output: number, { gradients, curvatures }: Derivatives): void {
-    const { targets, weights } = this.rows;
+  derive(output: number): void {
+    const { gradients, curvatures } = work;
+    const { targets, weights, trainingCount } = this.rows;
     const scores = this.scores[output];
     const sums = this.#sums;
-    for (let row = 0; row < gradients.length; row++) {
+    for (let row = 0; row < trainingCount; row++) {
       const probability = scores[row] / sums[row];
       gradients[row] = weights[row] * (probability - +(targets[row] === output));
       curvatures[row] = weights[row] * probability * (1 - probability);

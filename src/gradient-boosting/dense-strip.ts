@@ -1,5 +1,6 @@
 import type { Feature } from "./bins.ts";
 import { BLOCK_ROWS, histogram, type Strip } from "./histogram.ts";
+import { type Stretch, work } from "./workspace.ts";
 
 /** A feature as one digit of a byte: its bin less `lowest`, which is below `radix`. */
 export interface Digit {
@@ -12,9 +13,6 @@ export interface Digit {
 export const BYTES_PER_STRIP = 32;
 /** Not 256, at which the bytes' first cells would all compete for the same lines of the cache. */
 const STRIDE = 264;
-
-/** V8 would check an import afresh for every cell. */
-const own = histogram;
 
 /**
  * Keeps a row's bins side by side, and reads them four bytes at a time. Features of few bins share a
@@ -55,11 +53,11 @@ export class DenseStrip implements Strip {
     this.size = size;
   }
 
-  count(rows: Int32Array, packed: Float64Array): void {
-    own.cells.fill(0, 0, this.size);
-    for (let start = 0; start < rows.length; start += BLOCK_ROWS) {
-      const count = Math.min(BLOCK_ROWS, rows.length - start);
-      fetchRows(rows, start, count, packed, this.#words, this.#rowWords);
+  count(rows: Stretch): void {
+    histogram.cells.fill(0, 0, this.size);
+    for (let { start } = rows; start < rows.end; start += BLOCK_ROWS) {
+      const count = Math.min(BLOCK_ROWS, rows.end - start);
+      fetchRows(start, count, this.#words, this.#rowWords);
       for (let word = 0; word < this.#rowWords; word += 4) {
         countWords(this.#words, word, this.#rowWords - word, count);
       }
@@ -84,20 +82,14 @@ function addDigit(
 }
 
 /** A loop of its own, in which the processor can wait for many far-flung rows at once. */
-function fetchRows(
-  rows: Int32Array,
-  start: number,
-  count: number,
-  packed: Float64Array,
-  words: Int32Array,
-  rowWords: number,
-): void {
-  const { values, firsts } = own;
+function fetchRows(start: number, count: number, words: Int32Array, rowWords: number): void {
+  const { values, firsts } = histogram;
+  const { lists, packed } = work;
   // Rows that lie close together are fetched ahead by the processor itself.
-  const areFar = Math.abs(rows[start + count - 1] - rows[start]) > 4 * count;
+  const areFar = Math.abs(lists[start + count - 1] - lists[start]) > 4 * count;
   let touched = 0;
   for (let at = 0; at < count; at++) {
-    const row = rows[(start + at) | 0];
+    const row = lists[(start + at) | 0];
     const first = (firsts[at] = Math.imul(row, rowWords));
     values[at] = packed[row];
     if (areFar) touched ^= words[first] ^ words[(first + rowWords - 1) | 0];
@@ -108,7 +100,7 @@ function fetchRows(
 
 /** Counts up to four words of each fetched row: their cells stay in the first-level cache. */
 function countWords(words: Int32Array, word: number, wordsLeft: number, count: number): void {
-  const { cells, values, firsts } = own;
+  const { cells, values, firsts } = histogram;
   const start = Math.imul(4 * STRIDE, word);
   let first = (firsts[0] + word) | 0;
   // Reads may have to wait for earlier writes, so each row's are made a turn ahead.
@@ -145,7 +137,7 @@ function countWords(words: Int32Array, word: number, wordsLeft: number, count: n
 
 /** Gets each digit's histogram from that of their byte, highest first, folding the byte's as it goes. */
 function unfold(joint: number, digits: readonly Digit[], starts: Int32Array, first: number): void {
-  const { cells } = own;
+  const { cells } = histogram;
   let span = 1;
   for (const { radix } of digits) span *= radix;
   for (let digit = digits.length - 1; digit >= 0; digit--) {

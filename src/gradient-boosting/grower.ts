@@ -1,17 +1,10 @@
 import { range } from "../core/arrays.ts";
 import type { Random } from "../core/random.ts";
 import { histogram, type Strip, subtract } from "./histogram.ts";
-import {
-  type Derivatives,
-  GRADIENT_STEP,
-  gradientOf,
-  meanGradient,
-  pack,
-  type Packing,
-} from "./packing.ts";
+import { GRADIENT_STEP, gradientOf, meanGradient, pack, type Packing } from "./packing.ts";
 import { partition } from "./partition.ts";
-import type { BoostingRows } from "./rows.ts";
 import { LeafSplit, type SplitRules } from "./split.ts";
+import { sizeOf, type Stretch, work } from "./workspace.ts";
 
 export interface GrowthRules extends SplitRules {
   /** Whether the trees take turns in size and in how many cuts they try. */
@@ -31,8 +24,8 @@ export interface TreeStyle {
 /** A grown tree's node. Children are adjacent, and come after their parent. */
 export interface GrownNode {
   /** A leaf's rows: those that it was grown on, and the others. Both last until the next tree. */
-  readonly rows: Int32Array;
-  readonly others: Int32Array;
+  readonly rows: Stretch;
+  readonly others: Stretch;
   /** 0 for a leaf. */
   left: number;
   split?: LeafSplit;
@@ -57,14 +50,11 @@ const ROUNDING_GAIN = 8;
 export class Grower {
   readonly #rules: GrowthRules;
   readonly #random: Random;
-  readonly #derivatives: Derivatives;
-  readonly #packed: Float64Array;
-  /** Levels of the tree take turns to hold their rows in these. */
-  readonly #lists: readonly Int32Array[];
   readonly #columns: Int32Array;
   readonly #isDrawn: Uint8Array;
   readonly #unused: Float64Array[] = [];
   #strips: readonly Strip[] = [];
+  #rowCount = 0;
   #cutCount = Infinity;
   /**
    * Whether one split made almost all of the last tree's gain. A tree that missed it would spread large
@@ -72,27 +62,28 @@ export class Grower {
    */
   #isLopsided: boolean;
 
-  constructor(rules: GrowthRules, rows: BoostingRows, derivatives: Derivatives, random: Random) {
+  constructor(rules: GrowthRules, random: Random) {
     this.#rules = rules;
     this.#isLopsided = rules.isVaried;
     this.#random = random;
-    this.#derivatives = derivatives;
-    this.#packed = new Float64Array(rows.trainingCount);
-    this.#lists = [new Int32Array(rows.count), new Int32Array(rows.count)];
     this.#columns = range(rules.directions.length);
     this.#isDrawn = new Uint8Array(rules.directions.length).fill(1);
   }
 
-  /** Grows a tree on `rows`, and sends `others` down it too. The two are views of one list. */
+  /** Grows a tree on the first `drawnCount` of `rows`, and sends the others down it too. */
   grow(
     strips: readonly Strip[],
     rows: Int32Array,
-    others: Int32Array,
+    drawnCount: number,
     style: TreeStyle,
   ): readonly GrownNode[] {
     this.#cutCount = style.cutCount;
     this.#strips = strips;
-    const nodes = [newLeaf(rows, others, 0)];
+    this.#rowCount = rows.length;
+    work.lists.set(rows);
+    const nodes = [
+      newLeaf({ start: 0, end: drawnCount }, { start: drawnCount, end: rows.length }, 0),
+    ];
     const open = [...nodes];
     this.#searchAfresh(nodes[0]);
     for (let room = style.leafCount - 1; room > 0 && open.length > 0;) {
@@ -115,12 +106,10 @@ export class Grower {
 
   #divide(leaf: Leaf, split: LeafSplit): Leaf[] {
     const { depth } = leaf;
-    const rows = partition(leaf.rows, split, this.#lists[depth & 1]);
-    const others = partition(leaf.others, split, this.#lists[depth & 1]);
-    const [left, right] = [
-      newLeaf(rows[0], others[0], depth + 1),
-      newLeaf(rows[1], others[1], depth + 1),
-    ];
+    const shift = depth & 1 ? -this.#rowCount : this.#rowCount;
+    const parts = partition([leaf.rows, leaf.others], split, shift);
+    const left = newLeaf(parts[0], parts[2], depth + 1);
+    const right = newLeaf(parts[1], parts[3], depth + 1);
     left.total = split.left;
     right.total = leaf.total - split.left;
     return [left, right];
@@ -128,13 +117,14 @@ export class Grower {
 
   /** Counts only the smaller child where it can: the larger is what that leaves of the parent. */
   #searchChildren(parent: Leaf, [left, right]: readonly Leaf[]): void {
-    const [smaller, larger] = left.rows.length < right.rows.length ? [left, right] : [right, left];
+    const [smaller, larger] =
+      sizeOf(left.rows) < sizeOf(right.rows) ? [left, right] : [right, left];
     if (!this.#canSplit(larger)) return;
     smaller.packing = larger.packing = parent.packing;
     if (parent.kept) {
       [larger.kept, parent.kept] = [parent.kept, undefined];
       this.#search(smaller, larger);
-      if (larger.rows.length < FEWEST_TO_SUBTRACT) this.#release(larger);
+      if (sizeOf(larger.rows) < FEWEST_TO_SUBTRACT) this.#release(larger);
     } else {
       this.#search(larger);
       if (this.#canSplit(smaller)) this.#search(smaller);
@@ -147,14 +137,8 @@ export class Grower {
     leaf.split = leaf.packing = undefined;
     if (!this.#canSplit(leaf)) return;
     // The root's gradients are centred already: the rounds before have seen to it.
-    const centre = leaf.depth === 0 ? 0 : meanGradient(this.#derivatives, leaf.rows);
-    leaf.packing = pack(
-      this.#derivatives,
-      leaf.rows,
-      centre,
-      this.#packed,
-      this.#random.below(2 ** 31),
-    );
+    const centre = leaf.depth === 0 ? 0 : meanGradient(leaf.rows);
+    leaf.packing = pack(leaf.rows, centre, this.#random.below(2 ** 31));
     if (!leaf.packing) return;
     leaf.total = leaf.packing.total;
     this.#search(leaf);
@@ -164,11 +148,11 @@ export class Grower {
     const { cells } = histogram;
     const drawn = this.#begin(leaf);
     const siblingDrawn = sibling && this.#begin(sibling);
-    if (drawn && leaf.rows.length >= FEWEST_TO_SUBTRACT) leaf.kept ??= this.#newHistogram();
+    if (drawn && sizeOf(leaf.rows) >= FEWEST_TO_SUBTRACT) leaf.kept ??= this.#newHistogram();
     let at = 0;
     for (const strip of this.#strips) {
       const { size } = strip;
-      strip.count(leaf.rows, this.#packed, leaf.total);
+      strip.count(leaf.rows, leaf.total);
       leaf.kept?.set(cells.subarray(0, size), at);
       if (drawn) this.#scan(leaf, strip, drawn);
       if (sibling?.kept && siblingDrawn) {
@@ -182,7 +166,7 @@ export class Grower {
   /** Starts the leaf's search, if it can be split, and returns which columns it may use. */
   #begin(leaf: Leaf): Uint8Array | undefined {
     if (!this.#canSplit(leaf)) return undefined;
-    leaf.split = new LeafSplit(this.#rules, leaf.packing as Packing, leaf.total);
+    leaf.split = new LeafSplit(this.#rules, leaf.packing as Packing, leaf.total, sizeOf(leaf.rows));
     const { candidateCount } = this.#rules;
     if (candidateCount === this.#columns.length || this.#isThorough(leaf)) return this.#isDrawn;
     const drawn = new Uint8Array(this.#columns.length);
@@ -191,14 +175,10 @@ export class Grower {
     return drawn;
   }
 
-  #scan(leaf: Leaf, { features, starts }: Strip, drawn: Uint8Array): void {
+  #scan(leaf: Leaf, strip: Strip, drawn: Uint8Array): void {
     const split = leaf.split as LeafSplit;
-    for (let index = 0; index < features.length; index++) {
-      if (drawn[features[index].column] === 0) continue;
-      if (this.#cutCount === Infinity || this.#isThorough(leaf))
-        split.searchAll(features[index], starts[index]);
-      else split.searchSome(features[index], starts[index], this.#cutCount, this.#random.share());
-    }
+    if (this.#cutCount === Infinity || this.#isThorough(leaf)) split.searchAll(strip, drawn);
+    else split.searchSome(strip, drawn, this.#cutCount, this.#random);
     const { gradientUnit, curvatureUnit } = leaf.packing as Packing;
     // The square root, since a squared gradient may overflow.
     leaf.gain = Math.sqrt(split.gain / curvatureUnit) * gradientUnit;
@@ -209,7 +189,7 @@ export class Grower {
   }
 
   #canSplit({ rows, depth }: Leaf): boolean {
-    return depth < this.#rules.maxDepth && rows.length >= 2 * this.#rules.minSamplesLeaf;
+    return depth < this.#rules.maxDepth && sizeOf(rows) >= 2 * this.#rules.minSamplesLeaf;
   }
 
   #newHistogram(): Float64Array {
@@ -224,7 +204,7 @@ export class Grower {
   }
 }
 
-function newLeaf(rows: Int32Array, others: Int32Array, depth: number): Leaf {
+function newLeaf(rows: Stretch, others: Stretch, depth: number): Leaf {
   const unset = undefined;
   return {
     rows,
@@ -248,6 +228,6 @@ function takeBest(open: Leaf[]): Leaf {
 /** Whether the leaf's gradients are so small on an ancestor's scale that rounding hides them. */
 function isBlurred({ split, packing, total, rows }: Leaf): boolean {
   if (!split || !packing || total === packing.total) return false;
-  const rowCurvature = (total - gradientOf(total)) / rows.length;
+  const rowCurvature = (total - gradientOf(total)) / sizeOf(rows);
   return split.gain * rowCurvature < ROUNDING_GAIN * GRADIENT_STEP ** 2;
 }

@@ -1,5 +1,6 @@
 import { pin, pinnedArrays } from "../trees/pinned.ts";
 import type { Feature } from "./bins.ts";
+import type { Stretch } from "./workspace.ts";
 
 /**
  * Some features that are counted together, in one pass over a leaf's rows. Their histogram has a cell
@@ -12,7 +13,7 @@ export interface Strip {
   /** Where all the cells end. */
   readonly size: number;
   /** Adds up `rows` in `histogram.cells`. Their packed sum is `total`. */
-  count(rows: Int32Array, packed: Float64Array, total: number): void;
+  count(rows: Stretch, total: number): void;
 }
 
 /** The cells that a strip may use. Those after them are for sorting categories. */
@@ -27,11 +28,12 @@ interface Histogram {
   /** A block of rows: their packed derivatives, and where their bins begin. */
   readonly values: Float64Array;
   readonly firsts: Int32Array;
+  /** By block of cuts: the most that one could score, and the packed sum left of the block. */
+  readonly bounds: Float64Array;
+  readonly lefts: Float64Array;
 }
 
 export const histogram: Histogram = /* @__PURE__ */ pinnedArrays();
-/** V8 would check an export afresh for every cell. */
-const own = histogram;
 
 export function reserveHistogram(): void {
   if (histogram.cells) return;
@@ -39,17 +41,25 @@ export function reserveHistogram(): void {
     cells: new Float64Array(2 ** 16),
     values: new Float64Array(BLOCK_ROWS),
     firsts: new Int32Array(BLOCK_ROWS + 1),
+    bounds: new Float64Array(2 ** 13),
+    lefts: new Float64Array(2 ** 13),
   });
 }
 
 /** Takes the histogram from the part of `kept` that begins at `at`, and leaves the rest in both. */
 export function subtract({ features, starts }: Strip, kept: Float64Array, at: number): void {
-  const { cells } = own;
+  const { cells } = histogram;
   for (let index = 0; index < features.length; index++) {
-    const start = starts[index];
-    const end = start + features[index].binCount;
-    for (let cell = start, from = at + start; cell < end; cell++, from++) {
+    let cell = starts[index];
+    const end = cell + features[index].binCount;
+    // prettier-ignore
+    for (; cell + 3 < end; cell += 4) {
+      const from = (at + cell) | 0;
       cells[cell] = kept[from] -= cells[cell];
+      cells[(cell + 1) | 0] = kept[(from + 1) | 0] -= cells[(cell + 1) | 0];
+      cells[(cell + 2) | 0] = kept[(from + 2) | 0] -= cells[(cell + 2) | 0];
+      cells[(cell + 3) | 0] = kept[(from + 3) | 0] -= cells[(cell + 3) | 0];
     }
+    for (; cell < end; cell++) cells[cell] = kept[at + cell] -= cells[cell];
   }
 }

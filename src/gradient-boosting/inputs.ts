@@ -6,7 +6,7 @@ import { binCategories, rankCategories } from "./categories.ts";
 import type { Strip } from "./histogram.ts";
 import { toStrips } from "./strips.ts";
 import type { Loss } from "./loss.ts";
-import type { Derivatives } from "./packing.ts";
+import { work } from "./workspace.ts";
 
 /** The table as the trees of one output see it. */
 export interface Inputs {
@@ -18,20 +18,11 @@ export interface Inputs {
 export function binInputs(
   { schema, values }: EncodedTable,
   loss: Loss,
-  derivatives: Derivatives,
   maxBins: number,
   random: Random,
 ): Inputs[] {
   const { rows } = loss;
-  const cells = new Float64Array(rows.count);
-  const read = (column: number): Float64Array => {
-    const { positions } = rows;
-    const { width } = schema;
-    for (let row = 0; row < cells.length; row++)
-      cells[row] = values[positions[row] * width + column];
-    return cells;
-  };
-
+  const read = columnReader(values, schema.width, rows.positions);
   const shared: Feature[] = [];
   const crowded: number[] = [];
   schema.columns.forEach(({ categories }, column) => {
@@ -45,8 +36,10 @@ export function binInputs(
     const rankings = new Map<number, Uint8Array>();
     if (crowded.length === 0) return { strips };
     // The first gradients are the target as the loss sees it: centred, and clipped if it is robust.
-    loss.derive(output, derivatives);
-    const signal = derivatives.gradients.map((gradient, row) => -gradient / rows.weights[row]);
+    loss.derive(output);
+    const signal = work.gradients
+      .subarray(0, rows.trainingCount)
+      .map((gradient, row) => -gradient / rows.weights[row]);
     const ranked = crowded.flatMap((column) => {
       const count = schema.columns[column].categories?.length ?? 0;
       const found = rankCategories(column, read(column), count, signal, rows, random);
@@ -58,4 +51,37 @@ export function binInputs(
       ...(rankings.size > 0 && { rankings }),
     };
   });
+}
+
+/** Reads some rows' cells of a column, which last until the next is read. */
+function columnReader(
+  values: Float64Array,
+  width: number,
+  positions: Int32Array,
+): (column: number) => Float64Array {
+  const count = positions.length;
+  // The next few columns lie in the same lines of the cache, so they are read at the same time.
+  const together = Math.min(Math.ceil(width / 8), 8);
+  const cells = new Float64Array(together * count);
+  let first = -Infinity;
+  return (column) => {
+    if (column < first || column >= first + together) {
+      first = Math.min(column, width - together);
+      transpose(values.subarray(first), width, positions, cells);
+    }
+    return cells.subarray((column - first) * count, (column - first + 1) * count);
+  };
+}
+
+function transpose(
+  values: Float64Array,
+  width: number,
+  positions: Int32Array,
+  into: Float64Array,
+): void {
+  const count = positions.length;
+  for (let row = 0; row < count; row++) {
+    for (let from = positions[row] * width, to = row; to < into.length; to += count)
+      into[to] = values[from++];
+  }
 }

@@ -1,6 +1,6 @@
 import type { LinkName } from "../trees/model/tree-set.ts";
-import type { Derivatives } from "./packing.ts";
 import type { BoostingRows } from "./rows.ts";
+import { work } from "./workspace.ts";
 
 /**
  * A loss on one booster's rows. A row has a score for each output: one for each of three or more
@@ -26,8 +26,8 @@ export abstract class Loss {
     );
   }
 
-  /** Writes the training rows' first and second derivatives with respect to the score of `output`. */
-  abstract derive(output: number, into: Derivatives): void;
+  /** Writes the training rows' first and second derivatives by the score of `output` to `work`. */
+  abstract derive(output: number): void;
 
   /** The weighted sum of the loss over rows `start` to `end` − 1. */
   abstract total(start: number, end: number): number;
@@ -35,18 +35,20 @@ export abstract class Loss {
   /** The best step for a leaf's `rows`, which it may reorder, where Newton's would not do. */
   bestStep?(rows: Int32Array): number;
 
-  /** Adds `steps[leaves[row]]` to each row's score of `output`. */
-  add(output: number, leaves: Uint16Array, steps: readonly number[]): void {
+  /** Adds to each row's score of `output` the step of its leaf in `work.leaves`. */
+  add(output: number, steps: readonly number[]): void {
     const isPlain = this.link === "identity";
-    const changes = new Float64Array(isPlain ? steps : steps.map(Math.exp));
-    (isPlain ? addTo : multiply)(this.scores[output], leaves, changes);
+    work.byNode.set(isPlain ? steps : steps.map(Math.exp));
+    (isPlain ? addTo : multiply)(this.scores[output], output * this.rows.count);
   }
 }
 
-function addTo(scores: Float64Array, leaves: Uint16Array, steps: Float64Array): void {
-  for (let row = 0; row < scores.length; row++) scores[row] += steps[leaves[row]];
+function addTo(scores: Float64Array, first: number): void {
+  const { leaves, byNode: steps } = work;
+  for (let row = 0; row < scores.length; row++) scores[row] += steps[leaves[(first + row) | 0]];
 }
 
-function multiply(scores: Float64Array, leaves: Uint16Array, factors: Float64Array): void {
-  for (let row = 0; row < scores.length; row++) scores[row] *= factors[leaves[row]];
+function multiply(scores: Float64Array, first: number): void {
+  const { leaves, byNode: factors } = work;
+  for (let row = 0; row < scores.length; row++) scores[row] *= factors[leaves[(first + row) | 0]];
 }

@@ -9,9 +9,9 @@ import { NO_INDICES, type Scores } from "../core/voting/answers.ts";
 import { panelOf } from "../core/voting/panel.ts";
 import { Tree } from "../trees/model/tree.ts";
 import type { LinkName, TreeSet } from "../trees/model/tree-set.ts";
-import { SLICE } from "./bit-slices.ts";
 import type { BoosterParts } from "./booster.ts";
 import type { LossName } from "./options.ts";
+import { SLICE } from "./slice.ts";
 import { type Series, TreeSum } from "./tree-sum.ts";
 
 /** It has either `series` or `members`. */
@@ -97,7 +97,7 @@ export class GradientBoostedModel<T extends Label = Label> extends Model<T> {
     const treeCount =
       this.rounds * (this.members.length || 1) * (this.members[0] ?? this).series.length;
     const size = Math.min(super.blockSize, Math.max(128, Math.floor(BLOCK_LEAVES / treeCount)));
-    return size - (size % SLICE);
+    return size > SLICE ? size - (size % SLICE) : size;
   }
 
   /** @internal */

@@ -8,6 +8,7 @@ import * as rules from "../core/options.ts";
 import { countCandidates, type GrowthOptions, growthRules } from "../trees/options.ts";
 import { MAX_BINS } from "./bins.ts";
 import type { BoostingRules } from "./booster.ts";
+import { MOST_LEAVES } from "./workspace.ts";
 
 export interface EarlyStoppingOptions {
   /** The rows to hold out. Default 5 folds, or from 200,000 rows on a tenth of the rows. */
@@ -75,8 +76,6 @@ export interface AnyOptions extends GradientBoostingOptions {
 }
 
 const MOST_ROUNDS = 100_000;
-/** A row's node is kept in 16 bits. */
-const MOST_LEAVES = 2 ** 15;
 
 export function checkBoostingOptions(name: string, task: Task, given: AnyOptions): AnyOptions {
   const { maxDepth, minSamplesLeaf, maxFeatures, categorical, seed } = growthRules(task);

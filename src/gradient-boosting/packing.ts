@@ -11,11 +11,7 @@
  * then exact, and so is the difference of two histograms.
  */
 
-/** What the loss says of each training row, times the row's weight. */
-export interface Derivatives {
-  readonly gradients: Float64Array;
-  readonly curvatures: Float64Array;
-}
+import { rowsOf, type Stretch, work } from "./workspace.ts";
 
 /** How some rows were packed. */
 export interface Packing {
@@ -41,6 +37,11 @@ export function gradientOf(packed: number): number {
   return packed + 1.5 * 2 ** 84 - 1.5 * 2 ** 84;
 }
 
+/** The rows in a packed sum, modulo 1,024. */
+export function countOf(packed: number): number {
+  return (packed - gradientOf(packed)) & (CURVATURE_STEP - 1);
+}
+
 /** Whether a sum with this `curvature` surely has `least` rows. Its count is known modulo 1,024. */
 export function holdsRows(curvature: number, least: number, { mostCurvature }: Packing): boolean {
   const mostIfTooFew = least - 1 - ((least - 1 - curvature) & (CURVATURE_STEP - 1));
@@ -48,32 +49,25 @@ export function holdsRows(curvature: number, least: number, { mostCurvature }: P
 }
 
 /** The gradient of `rows` for each unit of their curvature. */
-export function meanGradient({ gradients, curvatures }: Derivatives, rows: Int32Array): number {
-  return (
-    rows.reduce((total, row) => total + gradients[row], 0) /
-    rows.reduce((total, row) => total + curvatures[row], 0)
-  );
+export function meanGradient(rows: Stretch): number {
+  const sumOf = (values: Float64Array): number =>
+    rowsOf(rows).reduce((total, row) => total + values[row], 0);
+  return sumOf(work.gradients) / sumOf(work.curvatures);
 }
 
 /**
- * Packs `rows` into `packed`, with `centre` × its curvature taken from each gradient. Returns
+ * Packs `rows` into `work.packed`, with `centre` × its curvature taken from each gradient. Returns
  * `undefined` if no split of them could gain anything.
  */
-export function pack(
-  derivatives: Derivatives,
-  rows: Int32Array,
-  centre: number,
-  packed: Float64Array,
-  seed: number,
-): Packing | undefined {
-  const { mass, curvature, largest } = measure(derivatives, rows, centre);
+export function pack(rows: Stretch, centre: number, seed: number): Packing | undefined {
+  const { mass, curvature, largest } = measure(rows, centre);
   if (!(mass > NEGLIGIBLE * Math.abs(centre) * curvature && curvature > 0)) return undefined;
   const gradientScale = FIELD_TOTAL / mass;
   const curvatureScale = FIELD_TOTAL / curvature;
   const gradientUnit = 1 / gradientScale / GRADIENT_STEP;
   const curvatureUnit = 1 / curvatureScale / CURVATURE_STEP;
   return {
-    total: round(derivatives, rows, centre, gradientScale, curvatureScale, packed, seed),
+    total: round(rows, centre, gradientScale, curvatureScale, seed),
     centre: (centre * curvatureUnit) / gradientUnit,
     gradientUnit,
     curvatureUnit,
@@ -83,13 +77,13 @@ export function pack(
 
 /** No sum of centred gradients is larger than `mass`. `largest` is the largest curvature. */
 function measure(
-  { gradients, curvatures }: Derivatives,
-  rows: Int32Array,
+  { start, end }: Stretch,
   centre: number,
 ): { mass: number; curvature: number; largest: number } {
+  const { gradients, curvatures, lists } = work;
   let sum = 0, sizes = 0, curvature = 0, largest = 0; // prettier-ignore
-  for (let at = 0; at < rows.length; at++) {
-    const row = rows[at];
+  for (let at = start; at < end; at++) {
+    const row = lists[at];
     const own = curvatures[row];
     const gradient = gradients[row] - centre * own;
     sum += gradient;
@@ -102,17 +96,16 @@ function measure(
 
 /** Returns the sum of the packed rows. */
 function round(
-  { gradients, curvatures }: Derivatives,
-  rows: Int32Array,
+  { start, end }: Stretch,
   centre: number,
   gradientScale: number,
   curvatureScale: number,
-  packed: Float64Array,
   seed: number,
 ): number {
+  const { gradients, curvatures, packed, lists } = work;
   let total = 0;
-  for (let at = 0, chance = seed | 0; at < rows.length; at++) {
-    const row = rows[at];
+  for (let at = start, chance = seed | 0; at < end; at++) {
+    const row = lists[at];
     // Steps of the golden ratio cover −½ to ½ evenly.
     chance = (chance + 0x9e3779b9) | 0;
     const own = curvatures[row];

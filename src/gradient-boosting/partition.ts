@@ -1,40 +1,45 @@
 import type { Feature } from "./bins.ts";
 import type { LeafSplit } from "./split.ts";
-
-/** By bin, 1 if the split being made sends it right. */
-const sides = /* @__PURE__ */ new Uint8Array(256);
+import { type Stretch, work } from "./workspace.ts";
 
 /**
- * Parts `rows`, a view of one list, by `split` into the same positions of another.
- * Each side stays in rising or falling order.
+ * Parts each of `stretches` by `split` into the positions `shift` further on, and returns their left
+ * and right sides in turn. Each side stays in rising or falling order.
  */
-export function partition(rows: Int32Array, split: LeafSplit, into: Int32Array): Int32Array[] {
-  if (rows.length === 0) return [rows, rows];
-  const { cut, missingGoesRight } = split;
-  const { bins, categories } = split.feature as Feature;
-  if (categories) for (let bin = 0; bin < 32; bin++) sides[bin] = ~(cut >> bin) & 1;
-  else sides.fill(0, 0, cut + 1).fill(1, cut + 1);
+export function partition(
+  stretches: readonly Stretch[],
+  { feature, cut, missingGoesRight }: LeafSplit,
+  shift: number,
+): Stretch[] {
+  const { sides } = work;
+  const { bins, binCount, categories } = feature as Feature;
+  for (let bin = 1; bin < binCount; bin++)
+    sides[bin] = categories ? ~(cut >> bin) & 1 : +(bin > cut);
   sides[0] = +missingGoesRight;
-  const start = rows.byteOffset >> 2;
-  const middle = deal(rows, bins, into, start);
-  return [into.subarray(start, middle), into.subarray(middle, start + rows.length)];
+  const parts: Stretch[] = [];
+  for (const { start, end } of stretches) {
+    const middle = deal(start, end, bins, shift);
+    parts.push({ start: start + shift, end: middle }, { start: middle, end: end + shift });
+  }
+  return parts;
 }
 
 /** Deals left rows from the front and right rows from the back, and returns where they meet. */
-function deal(rows: Int32Array, bins: Uint8Array, into: Int32Array, start: number): number {
-  let front = start;
-  let back = start + rows.length - 1;
-  let at = 0;
-  // Reads may have to wait for earlier writes, so four rows are read first.
+function deal(start: number, end: number, bins: Uint8Array, shift: number): number {
+  const { lists, sides } = work;
+  let front = (start + shift) | 0;
+  let back = (end + shift - 1) | 0;
+  let at = start | 0;
+  // Four at a time, so that the processor can wait for their bins at once.
   // prettier-ignore
-  for (; at + 3 < rows.length; at += 4) {
-    const a = rows[at], b = rows[at + 1], c = rows[at + 2], d = rows[at + 3];
+  for (const last = (end - 3) | 0; at < last; at = (at + 4) | 0) {
+    const a = lists[at], b = lists[(at + 1) | 0], c = lists[(at + 2) | 0], d = lists[(at + 3) | 0];
     const sa = sides[bins[a]], sb = sides[bins[b]], sc = sides[bins[c]], sd = sides[bins[d]];
-    into[front ^ ((front ^ back) & (0 - sa))] = a; back = (back - sa) | 0; front = (front + (sa ^ 1)) | 0;
-    into[front ^ ((front ^ back) & (0 - sb))] = b; back = (back - sb) | 0; front = (front + (sb ^ 1)) | 0;
-    into[front ^ ((front ^ back) & (0 - sc))] = c; back = (back - sc) | 0; front = (front + (sc ^ 1)) | 0;
-    into[front ^ ((front ^ back) & (0 - sd))] = d; back = (back - sd) | 0; front = (front + (sd ^ 1)) | 0;
+    lists[front] = lists[back] = a; back = (back - sa) | 0; front = (front + 1 - sa) | 0;
+    lists[front] = lists[back] = b; back = (back - sb) | 0; front = (front + 1 - sb) | 0;
+    lists[front] = lists[back] = c; back = (back - sc) | 0; front = (front + 1 - sc) | 0;
+    lists[front] = lists[back] = d; back = (back - sd) | 0; front = (front + 1 - sd) | 0;
   }
-  for (; at < rows.length; at++) into[sides[bins[rows[at]]] ? back-- : front++] = rows[at];
+  for (; at < end; at++) lists[sides[bins[lists[at]]] ? back-- : front++] = lists[at];
   return front;
 }

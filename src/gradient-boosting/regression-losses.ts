@@ -1,18 +1,19 @@
 import { range } from "../core/arrays.ts";
 import { Loss } from "./loss.ts";
-import type { Derivatives } from "./packing.ts";
 import { weightedQuantile } from "./quantile.ts";
 import type { BoostingRows } from "./rows.ts";
+import { work } from "./workspace.ts";
 
 export class SquaredError extends Loss {
   constructor(rows: BoostingRows) {
     super(rows, "identity", [trainingMean(rows)]);
   }
 
-  derive(_: number, { gradients, curvatures }: Derivatives): void {
-    const { targets, weights } = this.rows;
+  derive(): void {
+    const { gradients, curvatures } = work;
+    const { targets, weights, trainingCount } = this.rows;
     const [scores] = this.scores;
-    for (let row = 0; row < gradients.length; row++) {
+    for (let row = 0; row < trainingCount; row++) {
       gradients[row] = weights[row] * (scores[row] - targets[row]);
       curvatures[row] = weights[row];
     }
@@ -39,12 +40,13 @@ export class PoissonLoss extends Loss {
     super(rows, "log", [Math.log(trainingMean(rows) || elsewhere / 2 / rows.trainingWeight)]);
   }
 
-  derive(_: number, { gradients, curvatures }: Derivatives): void {
-    const { targets, weights } = this.rows;
+  derive(): void {
+    const { gradients, curvatures } = work;
+    const { targets, weights, trainingCount } = this.rows;
     const [means] = this.scores;
     // The curvature of tiny rates would vanish beside the penalty.
     const scale = Math.min(Math.max(1, 0.01 * Math.exp(-this.offset[0])), 1e200);
-    for (let row = 0; row < gradients.length; row++) {
+    for (let row = 0; row < trainingCount; row++) {
       gradients[row] = scale * weights[row] * (means[row] - targets[row]);
       curvatures[row] = scale * weights[row] * means[row];
     }
@@ -80,10 +82,11 @@ abstract class RobustLoss extends Loss {
   protected abstract lossAt(residual: number): number;
   protected abstract slopeAt(residual: number): number;
 
-  derive(_: number, { gradients, curvatures }: Derivatives): void {
-    const { targets, weights } = this.rows;
+  derive(): void {
+    const { gradients, curvatures } = work;
+    const { targets, weights, trainingCount } = this.rows;
     const [scores] = this.scores;
-    for (let row = 0; row < gradients.length; row++) {
+    for (let row = 0; row < trainingCount; row++) {
       const residual = targets[row] - scores[row];
       // Rounding must not give a side to a row that is met.
       this.residuals[row] = Math.abs(residual) > 2e-15 * Math.abs(scores[row]) ? residual : 0;
@@ -156,7 +159,7 @@ export class HuberLoss extends RobustLoss {
     return Math.max(-1, Math.min(residual / this.#delta, 1));
   }
 
-  override derive(output: number, into: Derivatives): void {
+  override derive(): void {
     const { targets, weights, trainingCount } = this.rows;
     let squares = 0;
     for (let row = 0; row < trainingCount; row++) {
@@ -165,7 +168,7 @@ export class HuberLoss extends RobustLoss {
     // One step toward the best δ, which cannot raise the loss.
     const factor = Math.sqrt(squares / this.rows.trainingWeight / HUBER_BALANCE);
     this.#delta = Math.max(this.#delta * factor, this.#leastDelta);
-    super.derive(output, into);
+    super.derive();
   }
 
   /** The median, and one step on from it (Friedman, 2001). */

@@ -10,6 +10,8 @@ export interface BoostingRows {
   readonly targets: Float64Array;
   /** A typical training row's is 1, so that only their ratios matter. */
   readonly weights: Float64Array;
+  /** Whether any weight is not 1. */
+  readonly isWeighted: boolean;
   readonly trainingWeight: number;
   /** The targets of the whole fit, which a fold's rows may lack. */
   readonly allTargets: Float64Array;
@@ -30,13 +32,16 @@ export function boostingRows(
     targets[row] = allTargets[positions[row]];
     weights[row] = allWeights[positions[row]];
   }
-  rescale(weights, training.length);
+  const isWeighted = weights.some((weight) => weight !== weights[0]);
+  if (isWeighted) rescale(weights, training.length);
+  else weights.fill(1);
   return {
     positions,
     count,
     trainingCount: training.length,
     targets,
     weights,
+    isWeighted,
     trainingWeight: sum(weights.subarray(0, training.length)),
     allTargets: fold ? allTargets.filter((_, row) => allWeights[row] > 0) : targets,
   };
@@ -45,7 +50,6 @@ export function boostingRows(
 /** Scales to a mean of 1 among the first `count`, in which no weight counts for over 100 typical ones. */
 function rescale(weights: Float64Array, count: number): void {
   const training = weights.subarray(0, count);
-  if (weights.every((weight) => weight === weights[0])) return void weights.fill(1);
   const heaviest = training.reduce((most, weight) => Math.max(most, weight));
   // Lighter or heavier rows would leave the range of a double.
   weights.set(weights.map((weight) => Math.min(Math.max(weight / heaviest, 1e-30), 1e30)));

@@ -1,6 +1,7 @@
+import type { Random } from "../core/random.ts";
 import type { Feature } from "./bins.ts";
-import { histogram, MOST_CELLS } from "./histogram.ts";
-import { CURVATURE_STEP, gradientOf, holdsRows, type Packing } from "./packing.ts";
+import { histogram, MOST_CELLS, type Strip } from "./histogram.ts";
+import { countOf, CURVATURE_STEP, gradientOf, holdsRows, type Packing } from "./packing.ts";
 
 export interface SplitRules {
   readonly minSamplesLeaf: number;
@@ -16,8 +17,6 @@ const CATEGORY_SMOOTHING = 50;
 /** Cuts are ruled out this many at a time. */
 const BLOCK = 16;
 
-/** V8 would check an import afresh for every bin. */
-const own = histogram;
 /** A leaf's categories in order, and what they are ordered by. */
 const sorted = /* @__PURE__ */ new Int32Array(32);
 const steps = /* @__PURE__ */ new Float64Array(32);
@@ -40,6 +39,7 @@ export class LeafSplit {
   left = NaN;
   private readonly rules: SplitRules;
   private readonly packing: Packing;
+  private readonly rowCount: number;
   private readonly curvature: number = NaN;
   private readonly lambda: number = NaN;
   /** d is the left's gradient, less `slope` × its curvature, less `intercept`. */
@@ -49,9 +49,10 @@ export class LeafSplit {
   private readonly breakEven: number = NaN;
   private score = NaN;
 
-  constructor(rules: SplitRules, packing: Packing, total: number) {
+  constructor(rules: SplitRules, packing: Packing, total: number, rowCount: number) {
     this.rules = rules;
     this.packing = packing;
+    this.rowCount = rowCount;
     const gradient = gradientOf(total);
     const curvature = (this.curvature = total - gradient);
     const lambda = (this.lambda = rules.l2Regularization / packing.curvatureUnit);
@@ -67,19 +68,45 @@ export class LeafSplit {
     return (this.score - this.breakEven) * (this.curvature + 2 * this.lambda);
   }
 
-  /** Tries every cut of `feature`, whose cells in the histogram begin at `start`. */
-  searchAll(feature: Feature, start: number): void {
-    if (feature.categories) return this.searchSubsets(feature, start);
-    const missing = own.cells[start];
-    const end = start + feature.binCount;
-    this.scanBlocks(feature, start, missing === 0 ? end - 1 : end, false);
-    if (missing !== 0) this.scanBlocks(feature, start, end - 1, true);
+  /**
+   * Tries every cut of the `drawn` features. It first bounds their blocks of cuts, and learns from the
+   * blocks' ends about what the best will score. Most blocks then need no closer look.
+   */
+  searchAll({ features, starts }: Strip, drawn: Uint8Array): void {
+    const { cells } = histogram;
+    for (let pass = 0; pass < 2; pass++) {
+      for (let index = 0, block = 0; index < features.length; index++) {
+        const feature = features[index];
+        const start = starts[index];
+        if (drawn[feature.column] === 0) continue;
+        if (feature.categories) {
+          if (pass === 1) this.searchSubsets(feature, start);
+          continue;
+        }
+        // Missing values go right, and then left. A cut past every number parts them from the rest.
+        for (let side = 0, last = +(cells[start] !== 0); side <= last; side++) {
+          const end = start + feature.binCount - 1 + last - side;
+          if (pass === 0) this.boundBlocks(feature, start, end, side === 1, block);
+          else this.scanBlocks(feature, start, end, side === 1, block);
+          block += (end - start - 1) >> 4;
+        }
+      }
+    }
   }
 
-  /** Tries `most` evenly spaced cuts, shifted by `phase`, which lies between 0 and 1. */
-  searchSome(feature: Feature, start: number, most: number, phase: number): void {
-    if (feature.categories) return this.searchSubsets(feature, start);
-    const { cells } = own;
+  /** Tries `most` evenly spaced cuts of each of the `drawn` features, at a random offset. */
+  searchSome({ features, starts }: Strip, drawn: Uint8Array, most: number, random: Random): void {
+    for (let index = 0; index < features.length; index++) {
+      const feature = features[index];
+      if (drawn[feature.column] === 0) continue;
+      const phase = random.share();
+      if (feature.categories) this.searchSubsets(feature, starts[index]);
+      else this.searchSpaced(feature, starts[index], most, phase);
+    }
+  }
+
+  private searchSpaced(feature: Feature, start: number, most: number, phase: number): void {
+    const { cells } = histogram;
     const missing = cells[start];
     let [low, high] = [start + 1, start + feature.binCount - 1];
     while (low < high && cells[low] === 0) low++;
@@ -96,56 +123,83 @@ export class LeafSplit {
     }
   }
 
-  /**
-   * Within a block, d can stray from its values at the two ends by no more than the cells' sizes allow.
-   * In most blocks that is too little to win, and their cuts are never tried.
-   */
-  private scanBlocks(feature: Feature, start: number, end: number, missingGoesLeft: boolean): void {
-    const { cells } = own;
+  /** Within a block, d can stray from its values at the two ends by no more than the cells' sizes allow. */
+  private boundBlocks(
+    feature: Feature,
+    start: number,
+    end: number,
+    missingGoesLeft: boolean,
+    block: number,
+  ): void {
+    const { cells, bounds, lefts } = histogram;
     const { slope, intercept, lambda } = this;
-    const missing = cells[start];
     const rightmost = this.curvature + lambda;
     // Sizes of packed cells count their curvature too, which only loosens the bound.
     const drift = Math.abs(slope) + 1;
-    let left = missingGoesLeft ? missing : 0;
+    let left = missingGoesLeft ? cells[start] : 0;
     let curvature = left - gradientOf(left);
     let d = left - curvature - slope * curvature - intercept;
-    for (let first = start + 1; first < end; first += BLOCK) {
-      const last = Math.min(first + BLOCK, end);
-      let sum = 0;
+    let sides = (curvature + lambda) * (rightmost - curvature);
+    for (let at = (start + 1) | 0; at + BLOCK <= end; block++) {
       let size = 0;
-      let cell = first;
-      for (; cell + 3 < last; cell += 4) {
-        const a = cells[cell], b = cells[cell + 1], c = cells[cell + 2], e = cells[cell + 3]; // prettier-ignore
-        sum += a + b + (c + e);
-        size += Math.abs(a) + Math.abs(b) + (Math.abs(c) + Math.abs(e));
+      // prettier-ignore
+      for (const last = (at + BLOCK) | 0; at < last; at = (at + 8) | 0) {
+        const a = cells[at], b = cells[(at + 1) | 0], c = cells[(at + 2) | 0], e = cells[(at + 3) | 0];
+        const f = cells[(at + 4) | 0], g = cells[(at + 5) | 0], h = cells[(at + 6) | 0], i = cells[(at + 7) | 0];
+        left += a + b + (c + e) + (f + g + (h + i));
+        size += Math.abs(a) + Math.abs(b) + (Math.abs(c) + Math.abs(e)) + (Math.abs(f) + Math.abs(g) + (Math.abs(h) + Math.abs(i)));
       }
-      for (; cell < last; cell++) {
-        sum += cells[cell];
-        size += Math.abs(cells[cell]);
-      }
-      const after = left + sum;
-      const curvatureAfter = after - gradientOf(after);
-      const dAfter = after - curvatureAfter - slope * curvatureAfter - intercept;
+      const gradient = gradientOf(left);
+      const curvatureAfter = left - gradient;
+      const dAfter = gradient - slope * curvatureAfter - intercept;
+      const sidesAfter = (curvatureAfter + lambda) * (rightmost - curvatureAfter);
       const most = Math.abs(d + dAfter) + size + drift * (curvatureAfter - curvature);
-      const bound = (most * most) / 4;
-      if (
-        bound > this.score * (curvature + lambda) * (rightmost - curvature) ||
-        bound > this.score * (curvatureAfter + lambda) * (rightmost - curvatureAfter)
-      ) {
-        const best = size > 0 ? this.scan(feature, first, last, left) : -1;
-        if (best >= 0)
-          this.keep(feature, best - start, missing === 0 ? this.isRightLarger() : !missingGoesLeft);
-      }
-      left = after;
+      // Twice the lesser of the two, with no branch.
+      bounds[block] =
+        size && (most * most) / (2 * (sides + sidesAfter - Math.abs(sides - sidesAfter)));
+      lefts[block] = left;
+      // A hair less, so that the scan finds this cut, or an earlier one as good.
+      if (dAfter * dAfter > this.score * sidesAfter && this.allows(feature, curvatureAfter, dAfter))
+        this.score = Math.max(this.score, ((dAfter * dAfter) / sidesAfter) * (1 - 2 ** -30));
       curvature = curvatureAfter;
       d = dAfter;
+      sides = sidesAfter;
     }
+  }
+
+  /** Scans the blocks that might win, and the cells after the last whole block. */
+  private scanBlocks(
+    feature: Feature,
+    start: number,
+    end: number,
+    missingGoesLeft: boolean,
+    block: number,
+  ): void {
+    const { cells, bounds, lefts } = histogram;
+    const missing = cells[start];
+    let left = missingGoesLeft ? missing : 0;
+    for (let first = start + 1; first < end; first += BLOCK, left = lefts[block++]) {
+      const isWhole = first + BLOCK <= end;
+      if (isWhole && !(bounds[block] > this.score)) continue;
+      if (this.isNearEdge(left, isWhole ? lefts[block] : this.curvature)) continue;
+      const best = this.scan(feature, first, isWhole ? first + BLOCK : end, left);
+      if (best >= 0)
+        this.keep(feature, best - start, missing === 0 ? this.isRightLarger() : !missingGoesLeft);
+    }
+  }
+
+  /** Whether every cut between these two packed sums leaves a side too few rows. */
+  private isNearEdge(before: number, after: number): boolean {
+    const least = this.rules.minSamplesLeaf;
+    return (
+      this.rowCount < CURVATURE_STEP &&
+      (countOf(after) < least || this.rowCount - countOf(before) < least)
+    );
   }
 
   /** The best subset lies at one end of the categories sorted by their steps (Fisher, 1958). */
   private searchSubsets(feature: Feature, start: number): void {
-    const { cells } = own;
+    const { cells } = histogram;
     const smoothing = CATEGORY_SMOOTHING / this.packing.curvatureUnit;
     let count = 0;
     for (let bin = 0; bin < feature.binCount; bin++) {
@@ -177,9 +231,22 @@ export class LeafSplit {
 
   /** Moves cells to the left one by one. Returns the last cell of a new best cut, or else −1. */
   private scan(feature: Feature, start: number, end: number, left: number): number {
+    const { cells } = histogram;
+    const { slope, intercept, lambda } = this;
+    const rightmost = this.curvature + lambda;
+    let { score } = this;
     let best = -1;
     for (let cell = start; cell < end; cell++) {
-      if (this.offer(feature, (left += own.cells[cell]))) best = cell;
+      const gradient = gradientOf((left += cells[cell]));
+      const curvature = left - gradient;
+      const d = gradient - slope * curvature - intercept;
+      if (
+        d * d > score * (curvature + lambda) * (rightmost - curvature) &&
+        this.offer(feature, left)
+      ) {
+        best = cell;
+        score = this.score;
+      }
     }
     return best;
   }

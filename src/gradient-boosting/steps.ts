@@ -3,9 +3,9 @@ import type { Test } from "../trees/model/nodes.ts";
 import type { Feature } from "./bins.ts";
 import type { GrownNode } from "./grower.ts";
 import type { Loss } from "./loss.ts";
-import type { Derivatives } from "./packing.ts";
-import { joined } from "./rows.ts";
+import { type BoostingRows, joined } from "./rows.ts";
 import type { LeafSplit, SplitRules } from "./split.ts";
+import { rowsOf, type Stretch, work } from "./workspace.ts";
 
 export interface StepRules extends SplitRules {
   /** A node's step is drawn toward its parent's, which counts as this many rows. */
@@ -29,22 +29,16 @@ const SIZE = 3;
 const LONGEST_LOG_STEP = 10;
 
 /**
- * Writes each row's leaf to `leaves`, and finds each leaf's step from the true derivatives of all its
+ * Writes each row's leaf to `work.leaves`, and finds each leaf's step from the true derivatives of all its
  * training rows, drawn or not.
  */
 export function findSteps(
   nodes: readonly GrownNode[],
-  leaves: Uint16Array,
+  output: number,
   loss: Loss,
-  derivatives: Derivatives,
   rules: StepRules,
 ): SteppedTree {
-  nodes.forEach(({ left, rows, others }, node) => {
-    if (left > 0) return;
-    mark(leaves, rows, node);
-    mark(leaves, others, node);
-  });
-  const sums = sumLeaves(nodes.length, leaves, derivatives, loss.rows.weights);
+  const sums = sumLeaves(nodes, output * loss.rows.count, loss.rows);
   for (let at = sums.length - 1; at >= 0; at--) {
     const child = 4 * nodes[at >> 2].left + (at & 3);
     if (child > 3) sums[at] = sums[child] + sums[child + 4];
@@ -56,27 +50,50 @@ export function findSteps(
   return { nodes, steps, sums };
 }
 
-function mark(leaves: Uint16Array, rows: Int32Array, leaf: number): void {
-  for (let at = 0; at < rows.length; at++) leaves[rows[at]] = leaf;
+/** Row r's leaf goes to `work.leaves[first + r]`. */
+function sumLeaves(
+  nodes: readonly GrownNode[],
+  first: number,
+  { trainingCount, weights, isWeighted }: BoostingRows,
+): Float64Array {
+  const sums = new Float64Array(4 * nodes.length);
+  nodes.forEach(({ left, rows, others }, node) => {
+    if (left > 0) return;
+    const size = mark(rows, node, first, trainingCount) + mark(others, node, first, trainingCount);
+    sums[4 * node + SIZE] = size;
+    if (!isWeighted) sums[4 * node + WEIGHT] = size;
+  });
+  const { byNode, leaves } = work;
+  byNode.fill(0, 0, 2 * nodes.length);
+  sumDerivatives(first, trainingCount);
+  for (let node = 0; node < nodes.length; node++) {
+    sums[4 * node + GRADIENT] = byNode[2 * node];
+    sums[4 * node + CURVATURE] = byNode[2 * node + 1];
+  }
+  for (let row = 0; isWeighted && row < trainingCount; row++)
+    sums[4 * leaves[first + row] + WEIGHT] += weights[row];
+  return sums;
 }
 
-function sumLeaves(
-  nodeCount: number,
-  leaves: Uint16Array,
-  { gradients, curvatures }: Derivatives,
-  weights: Float64Array,
-): Float64Array {
-  const sums = new Float64Array(4 * nodeCount);
-  // Reads may have to wait for earlier writes, so a row's leaf is read a turn ahead.
-  for (let row = 0, next = leaves[0]; row < gradients.length; row++) {
-    const at = next << 2;
-    next = leaves[row + 1];
-    sums[at | GRADIENT] += gradients[row];
-    sums[at | CURVATURE] += curvatures[row];
-    sums[at | WEIGHT] += weights[row];
-    sums[at | SIZE]++;
+/** Returns how many of the rows are training rows. */
+function mark({ start, end }: Stretch, leaf: number, first: number, trainingCount: number): number {
+  const { lists, leaves } = work;
+  let count = 0;
+  for (let at = start; at < end; at++) {
+    const row = lists[at];
+    leaves[(first + row) | 0] = leaf;
+    count = (count - ((row - trainingCount) >> 31)) | 0;
   }
-  return sums;
+  return count;
+}
+
+function sumDerivatives(first: number, trainingCount: number): void {
+  const { gradients, curvatures, leaves, byNode } = work;
+  for (let row = 0; row < trainingCount; row++) {
+    const at = leaves[(first + row) | 0] << 1;
+    byNode[at] += gradients[row];
+    byNode[at | 1] += curvatures[row];
+  }
 }
 
 function newtonSteps(
@@ -109,7 +126,7 @@ function robustSteps(nodes: readonly GrownNode[], sums: Float64Array, loss: Loss
     steps[node] =
       left > 0
         ? (pull(left) + pull(left + 1)) / sums[4 * node + WEIGHT]
-        : (loss.bestStep?.(joined(rows, others.filter(isTraining))) as number);
+        : (loss.bestStep?.(joined(rowsOf(rows), rowsOf(others).filter(isTraining))) as number);
   }
   return steps;
 }

@@ -2,7 +2,8 @@ import { range } from "../core/arrays.ts";
 import { groupRows } from "../core/cut-folds.ts";
 import { remember } from "../core/data/dataset.ts";
 import type { Test } from "../trees/model/nodes.ts";
-import { countBelow } from "./value-sample.ts";
+import { batch, findPlaces, placesOf, reserveBatch } from "./places.ts";
+import { slice, WORDS } from "./slice.ts";
 
 /** A test, and the ranks through which it reads its column, if any. */
 export interface RankedTest {
@@ -22,20 +23,26 @@ interface ColumnTests {
   readonly start: number;
 }
 
-/** Answers many tests for 32 rows at once. A test's mask has bit r set if row r goes right. */
+/** So few thresholds are quicker to try one by one than to search. */
+const FEW_THRESHOLDS = 4;
+
+/** Answers many tests for a slice of rows at once. A test's mask has the bits of the rows that go right. */
 export class TestMasks {
-  readonly masks: Int32Array;
-  /** Where each of the given tests has its mask. Equal tests share one. */
+  /** Where each of the given tests has its mask in `slice.masks`. Equal tests share one. */
   readonly places: Int32Array;
+  /** Where the masks end. */
+  readonly size: number;
+  /** The most points on one column. */
+  readonly mostPoints: number = 0;
   readonly #columns: ColumnTests[] = [];
-  /** By place among a column's points, the rows whose value falls there. */
-  readonly #buckets: Int32Array;
 
   constructor(tests: readonly RankedTest[]) {
     const alike = groupRows(range(tests.length), (at) => {
       const { test, ranks } = tests[at];
       return test.kind === "subset" ? ~test.column : (ranks ?? test.column);
     });
+    // In the order of the columns, which is how the rows lie in memory.
+    alike.sort(([a], [b]) => tests[a].test.column - tests[b].test.column);
     this.places = new Int32Array(tests.length);
     let start = 0;
     for (const positions of alike) {
@@ -44,22 +51,19 @@ export class TestMasks {
         test.kind === "subset" ? Array.from(test.categories) : test.threshold,
       );
       const points = Float64Array.from(new Set(all)).sort();
-      const placeOf = (point: number): number => countBelow(points, points.length, point);
+      const places = placesOf(new Float64Array(all), points);
       const subsets = new Map<string, number>();
       const lists: number[] = [];
+      let next = 0;
       own.forEach((test, index) => {
-        this.places[positions[index]] =
-          start +
-          (test.kind === "threshold"
-            ? 2 * placeOf(test.threshold) + +test.missingGoesRight
-            : remember(subsets, Object.values(test).join(), () => {
-                lists.push(
-                  +test.listedGoRight,
-                  test.categories.length,
-                  ...Array.from(test.categories, placeOf),
-                );
-                return subsets.size;
-              }));
+        let mask: number;
+        if (test.kind === "threshold") mask = 2 * places[next++] + +test.missingGoesRight;
+        else {
+          const list = [+test.listedGoRight, test.categories.length];
+          list.push(...places.subarray(next, (next += test.categories.length)));
+          mask = remember(subsets, list.join(), () => (lists.push(...list), subsets.size));
+        }
+        this.places[positions[index]] = start + WORDS * mask;
       });
       const { ranks } = tests[positions[0]];
       this.#columns.push({
@@ -69,110 +73,97 @@ export class TestMasks {
         subsets: new Int32Array(lists),
         start,
       });
-      start += subsets.size || 2 * points.length;
+      this.mostPoints = Math.max(this.mostPoints, points.length);
+      start += WORDS * (subsets.size || 2 * points.length);
     }
-    this.masks = new Int32Array(start);
-    this.#buckets = new Int32Array(
-      1 + this.#columns.reduce((most, { points }) => Math.max(most, points.length), 0),
-    );
+    this.size = start;
   }
 
-  /** Fills `masks` for the at most 32 rows from `values[start]` up to `values[end]`. */
-  load(values: Float64Array, start: number, end: number, width: number): void {
+  get columnCount(): number {
+    return this.#columns.length;
+  }
+
+  /** Fills `slice.masks` for the `count` rows from `values[start]` on. */
+  load(values: Float64Array, start: number, count: number, width: number): void {
+    reserveBatch();
     for (const tests of this.#columns) {
-      const missing = readColumn(values, start + tests.column, end, width, tests.ranks);
-      if (tests.subsets.length > 0) maskSubsets(tests, this.#buckets, this.masks);
-      else if (tests.points.length > FEW_THRESHOLDS)
-        maskMany(tests, missing, this.#buckets, this.masks);
-      else maskFew(tests, missing, this.masks);
+      readColumn(values, start + tests.column, count, width, tests.ranks);
+      if (tests.subsets.length > 0) maskSubsets(tests, count);
+      else if (tests.points.length > FEW_THRESHOLDS) maskMany(tests, count);
+      else maskFew(tests, count);
     }
   }
 }
 
-/** So few thresholds are quicker to try one by one than to search. */
-const FEW_THRESHOLDS = 5;
-/** The column being masked, and each row's place among its points. */
-const cells = /* @__PURE__ */ new Float64Array(32);
-const places = /* @__PURE__ */ new Int32Array(32);
-
-/** Fills `cells`, and returns the mask of the missing values. */
+/** Fills `batch.values` and `slice.missing`. */
 function readColumn(
-  values: Float64Array,
-  start: number,
-  end: number,
+  from: Float64Array,
+  at: number,
+  count: number,
   width: number,
   ranks: Uint8Array | undefined,
-): number {
-  let missing = 0;
-  for (let row = 0, at = start; at < end; row++, at += width) {
-    const value = (cells[row] = ranks === undefined ? values[at] : ranks[(values[at] + 1) | 0]);
-    if (value !== value) missing |= 1 << row;
+): void {
+  const { values } = batch;
+  const { missing } = slice;
+  for (let word = 0; word < WORDS; word++) missing[word] = 0;
+  for (let row = 0; row < count; row++, at += width) {
+    const value = (values[row] = ranks === undefined ? from[at] : ranks[(from[at] + 1) | 0]);
+    if (value !== value) missing[row >> 5] |= 1 << row;
   }
-  return missing;
 }
 
-function maskFew({ points, start }: ColumnTests, missing: number, masks: Int32Array): void {
-  for (let place = 0; place < points.length; place++) {
+function maskFew({ points, start }: ColumnTests, count: number): void {
+  const { values } = batch;
+  const { masks, missing } = slice;
+  for (let place = 0, mask = start; place < points.length; place++, mask += 2 * WORDS) {
     const point = points[place];
-    let above = 0;
-    for (let row = 0; row < 32; row += 4) {
-      const low = +(cells[row] > point) | (+(cells[row | 1] > point) << 1);
-      const high = +(cells[row | 2] > point) | (+(cells[row | 3] > point) << 1);
-      above |= (low | (high << 2)) << row;
+    for (let word = 0; word << 5 < count; word++) {
+      let above = 0;
+      for (let row = word << 5, end = row + 32; row < end; row += 4) {
+        const low = +(values[row] > point) | (+(values[row | 1] > point) << 1);
+        const high = +(values[row | 2] > point) | (+(values[row | 3] > point) << 1);
+        above |= (low | (high << 2)) << row;
+      }
+      masks[mask + word] = above;
+      masks[mask + WORDS + word] = above | missing[word];
     }
-    masks[start + 2 * place] = above;
-    masks[start + 2 * place + 1] = above | missing;
   }
 }
 
-function maskMany(
-  { points, start }: ColumnTests,
-  missing: number,
-  buckets: Int32Array,
-  masks: Int32Array,
-): void {
-  findPlaces(points);
-  for (let row = 0; row < 32; row++) buckets[places[row]] |= 1 << row;
-  for (let place = points.length, above = 0; place > 0; place--) {
-    above |= buckets[place];
-    buckets[place] = 0;
-    masks[start + 2 * place - 2] = above;
-    masks[start + 2 * place - 1] = above | missing;
+function maskMany({ points, start }: ColumnTests, count: number): void {
+  const { places } = batch;
+  const { masks, missing, buckets } = slice;
+  findPlaces(points, count);
+  buckets.fill(0, 0, WORDS * (points.length + 1));
+  for (let row = 0; row < count; row++) buckets[(places[row] << 2) | (row >> 5)] |= 1 << row;
+  const m0 = missing[0], m1 = missing[1], m2 = missing[2], m3 = missing[3]; // prettier-ignore
+  // prettier-ignore
+  for (let from = WORDS * points.length, a = 0, b = 0, c = 0, d = 0; from > 0; from -= WORDS) {
+    const to = (start + ((from - WORDS) << 1)) | 0;
+    masks[to] = a |= buckets[from];
+    masks[to | 1] = b |= buckets[from | 1];
+    masks[to | 2] = c |= buckets[from | 2];
+    masks[to | 3] = d |= buckets[from | 3];
+    masks[(to + 4) | 0] = a | m0; masks[(to + 5) | 0] = b | m1; masks[(to + 6) | 0] = c | m2; masks[(to + 7) | 0] = d | m3;
   }
-  buckets[0] = 0;
 }
 
-function maskSubsets(
-  { points, subsets, start }: ColumnTests,
-  buckets: Int32Array,
-  masks: Int32Array,
-): void {
-  findPlaces(points);
-  for (let row = 0; row < 32; row++) {
+function maskSubsets({ points, subsets, start }: ColumnTests, count: number): void {
+  const { values, places } = batch;
+  const { masks, buckets } = slice;
+  findPlaces(points, count);
+  buckets.fill(0, 0, WORDS * points.length);
+  for (let row = 0; row < count; row++) {
     const place = Math.min(places[row], points.length - 1);
-    buckets[place] |= +(points[place] === cells[row]) << row;
+    buckets[(place << 2) | (row >> 5)] |= +(points[place] === values[row]) << row;
   }
-  for (let at = 0, mask = start; at < subsets.length; mask++) {
-    let listed = subsets[at++] - 1;
-    for (let count = subsets[at++]; count > 0; count--) listed ^= buckets[subsets[at++]];
-    masks[mask] = listed;
-  }
-  buckets.fill(0, 0, points.length);
-}
-
-/** `countBelow` for every cell, four at a time so that their steps overlap. */
-// prettier-ignore
-function findPlaces(points: Float64Array): void {
-  for (let row = 0; row < 32; row += 4) {
-    const w = cells[row], x = cells[row | 1], y = cells[row | 2], z = cells[row | 3];
-    let a = 0, b = 0, c = 0, d = 0;
-    for (let span = points.length | 0; span > 0; span >>= 1) {
-      const half = span >> 1, step = span - half;
-      a = (a + (step & (0 - +(points[(a + half) | 0] < w)))) | 0;
-      b = (b + (step & (0 - +(points[(b + half) | 0] < x)))) | 0;
-      c = (c + (step & (0 - +(points[(c + half) | 0] < y)))) | 0;
-      d = (d + (step & (0 - +(points[(d + half) | 0] < z)))) | 0;
+  // prettier-ignore
+  for (let at = 0, to = start; at < subsets.length; to += WORDS) {
+    let a = subsets[at++] - 1, b = a, c = a, d = a;
+    for (let left = subsets[at++]; left > 0; left--) {
+      const from = subsets[at++] << 2;
+      a ^= buckets[from]; b ^= buckets[from | 1]; c ^= buckets[from | 2]; d ^= buckets[from | 3];
     }
-    places[row] = a; places[row | 1] = b; places[row | 2] = c; places[row | 3] = d;
+    masks[to] = a; masks[to | 1] = b; masks[to | 2] = c; masks[to | 3] = d;
   }
 }

@@ -3,7 +3,8 @@ import { groupRows } from "../core/cut-folds.ts";
 import type { FlatTree } from "../trees/model/builder.ts";
 import { type Rankings, withRanks } from "../trees/model/rankings.ts";
 import { Traversal } from "../trees/model/traversal.ts";
-import { type Addend, BitSlices, SLICE } from "./bit-slices.ts";
+import { type Addend, BitSlices } from "./bit-slices.ts";
+import { MOST_SLICED_LEAVES } from "./slice.ts";
 
 /** The trees that one booster grew for one output: a tree a round. */
 export interface Series {
@@ -21,6 +22,8 @@ interface Group {
 
 /** Fewer rows are quicker to walk down the trees. */
 const FEWEST_SLICED_ROWS = 8;
+/** A slice answers every test for every row, so trees that share few columns are quicker to walk too. */
+const MOST_COLUMNS_PER_TREE = 3;
 
 /** The mean of some boosters' scores. Each booster is a `Series` for each output. */
 export class TreeSum {
@@ -51,7 +54,7 @@ export class TreeSum {
       }
       this.#roundEnds.push(this.addends.length);
     }
-    this.#areSmall = this.addends.every(({ flat }) => flat.nodes.count < 2 * SLICE);
+    this.#areSmall = this.addends.every(({ flat }) => flat.nodes.count < 2 * MOST_SLICED_LEAVES);
     this.#places = new Int32Array(this.addends.length);
   }
 
@@ -62,8 +65,10 @@ export class TreeSum {
     for (let at = 0; at < scores.length; at++) scores[at] = this.offset[at % this.offset.length];
     if (this.#areSmall && rowCount >= FEWEST_SLICED_ROWS && sizes.length === 1) {
       this.#slices ??= new BitSlices(this.addends, this.weight);
-      this.#slices.add(values, width, this.#roundEnds[sizes[0]], scores);
-      return yield scores;
+      if (this.#slices.columnCount <= MOST_COLUMNS_PER_TREE * this.addends.length) {
+        this.#slices.add(values, width, this.#roundEnds[sizes[0]], scores);
+        return yield scores;
+      }
     }
     const keys = this.#findLeaves(values, width, rowCount);
     let added = 0;

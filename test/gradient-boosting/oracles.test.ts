@@ -5,6 +5,7 @@ import { BinaryLogLoss, MulticlassLogLoss } from "../../src/gradient-boosting/cl
 import { weightedQuantile } from "../../src/gradient-boosting/quantile.ts";
 import * as regression from "../../src/gradient-boosting/regression-losses.ts";
 import { boostingRows } from "../../src/gradient-boosting/rows.ts";
+import { reserveWorkspace, work } from "../../src/gradient-boosting/workspace.ts";
 import { gradientBoostingClassifier, gradientBoostingRegressor } from "../../src/index.ts";
 import recorded from "./fixtures/scikit-learn.json" with { type: "json" };
 import { closeTo, column, mean, oneTree, plain } from "./helpers.ts";
@@ -192,16 +193,17 @@ describe("a loss", () => {
       const loss = make(boostingRows(targets, Float64Array.of(1, 1, 2, 0.5, 3, 1, 1)));
       const leaves = Uint16Array.from(targets.keys());
       const output = loss.scores.length - 1;
-      const lossAfter = (steps) => (loss.add(output, leaves, steps), loss.total(0, 7));
+      reserveWorkspace(7, output + 1);
+      work.leaves.set(leaves, 7 * output);
+      const lossAfter = (steps) => (loss.add(output, steps), loss.total(0, 7));
       lossAfter(Float64Array.of(0.3, -0.4, 0.25, 3.5, -0.1, 0.6, -2.2));
-      const derivatives = { gradients: new Float64Array(7), curvatures: new Float64Array(7) };
-      loss.derive(output, derivatives);
+      loss.derive(output);
       for (const row of leaves) {
         const nudge = (size) => lossAfter(targets.map((_, at) => (at === row ? size : 0)));
         const [above, below, here] = [nudge(1e-4), nudge(-2e-4), nudge(1e-4)];
-        expect(derivatives.gradients[row]).toBeCloseTo((above - below) / 2e-4, 6);
+        expect(work.gradients[row]).toBeCloseTo((above - below) / 2e-4, 6);
         if (!loss.bestStep)
-          expect(derivatives.curvatures[row]).toBeCloseTo((above + below - 2 * here) / 1e-8, 4);
+          expect(work.curvatures[row]).toBeCloseTo((above + below - 2 * here) / 1e-8, 4);
       }
     },
   );
