@@ -1,9 +1,9 @@
-import type { Allocate } from "../../core/arrays.ts";
+import { type Allocate, range } from "../../core/arrays.ts";
 import { remember, type EncodedTable } from "../../core/data/dataset.ts";
 import { show, TreemootError } from "../../core/errors.ts";
 import { MAX_COLUMNS } from "../model/nodes.ts";
 import { numberValues } from "./distinct.ts";
-import { findRareRows, indexOfLargest, MOST_RARE, type RareRows } from "./rare-rows.ts";
+import { findMajorities, type Majority, MOST_RARE, type RareRows } from "./rare-rows.ts";
 import { sortItems } from "./sort.ts";
 import { MAX_CODE, reserveWorkspace, work } from "./workspace.ts";
 
@@ -14,11 +14,15 @@ import { MAX_CODE, reserveWorkspace, work } from "./workspace.ts";
  */
 export interface Codes {
   /**
-   * `codes[column * rowCount + row]`. For a table too large for the cache, a copy in the table's own
-   * row-major order follows: a small node's rows are far apart, and there each brings all its codes.
+   * `codes[place * rowCount + row]`. For a table too large for the cache, a row-major copy of the
+   * first `copiedWidth` places follows: a small node's rows are far apart, and there each brings all
+   * its codes.
    */
   readonly codes: Uint16Array;
+  readonly copiedWidth: number;
   readonly columns: readonly ColumnCodes[];
+  /** By column. Sparse columns come last, and two-valued ones have none. */
+  readonly places: Int32Array;
 }
 
 export interface ColumnCodes {
@@ -32,17 +36,26 @@ export interface ColumnCodes {
    */
   readonly commonCode: number;
   readonly commonGap: number;
-  readonly rare: RareRows | null;
+  /** The value for each code, if they are exact and few. An unused code has that of the next used one. */
+  readonly valuesOfCodes?: Float64Array;
+  readonly rare?: RareRows;
   /** The column's values side by side, if it has no codes. */
   readonly unranked?: Float64Array;
 }
 
-/** The codes of a table up to this size stay in the cache, in any order. */
+/** Codes of up to this many cells stay in the cache, in any order. */
 const CACHED_CELLS = 2 ** 18;
 /** In a wider table, the few columns that a node draws seldom share a line of the cache. */
 const WIDEST_COPY = 256;
 /** The most cells copied at once, unless one column has more. */
 const STRIPE_CELLS = 2 ** 19;
+/** A column with more distinct values than this share of its rows is sorted whole. */
+const MOST_HASHED = 0.3;
+/** With fewer values than this, each has a bin to itself anyway: in a sparse column, and in others. */
+const FEWEST_GAPPED_SPARSE = 16;
+const FEWEST_GAPPED = 256;
+
+const GAPLESS = { isExact: true, commonCode: 0, commonGap: 0 };
 
 /**
  * The table's codes, made once for all the trees that grow on it. It readies the workspace for them.
@@ -55,62 +68,124 @@ export function codesOf(table: EncodedTable, allocate: Allocate, ranksAll: boole
     );
   }
   reserveWorkspace(table, table.rowCount);
-  return remember(table.derived as Map<string, Codes>, ranksAll ? "codes" : "tied codes", () => {
-    const { schema, rowCount } = table;
-    const cellCount = rowCount * schema.width;
-    const hasCopy = cellCount > CACHED_CELLS && schema.width <= WIDEST_COPY;
-    const codes = new Uint16Array(allocate((hasCopy ? 4 : 2) * cellCount));
-    const valuesOf = columnReader(table);
-    const columns = schema.columns.map((details, column) => {
-      const own = codes.subarray(column * rowCount, (column + 1) * rowCount);
-      return details.categories
-        ? codeCategories(valuesOf(column), details.name ?? column, details.categories.length, own)
-        : codeNumbers(valuesOf(column), own, allocate, ranksAll);
-    });
-    if (hasCopy) appendRowMajor(codes, rowCount, schema.width);
-    return { codes, columns };
+  return remember(table.derived as Map<string, Codes>, ranksAll ? "codes" : "tied codes", () =>
+    codeTable(table, allocate, ranksAll),
+  );
+}
+
+function codeTable(table: EncodedTable, allocate: Allocate, ranksAll: boolean): Codes {
+  const { schema, rowCount } = table;
+  const majorities = findMajorities(table, allocate);
+  const dense = range(schema.width).filter((column) => !majorities[column]);
+  const sparse = range(schema.width).filter((column) => majorities[column]?.isTwoValued === false);
+  const places = new Int32Array(schema.width);
+  [...dense, ...sparse].forEach((column, place) => (places[column] = place));
+
+  const hasCopy = dense.length * rowCount > CACHED_CELLS && dense.length <= WIDEST_COPY;
+  const copiedWidth = hasCopy ? dense.length : 0;
+  const codes = new Uint16Array(
+    allocate(2 * rowCount * (dense.length + sparse.length + copiedWidth)),
+  );
+  const valuesAt = columnReader(table, dense);
+  const columns = schema.columns.map(({ categories, name }, column) => {
+    const majority = majorities[column];
+    if (majority?.isTwoValued) return codeTwoValued(majority, rowCount, allocate);
+    const place = places[column];
+    const own = codes.subarray(place * rowCount, (place + 1) * rowCount);
+    if (majority) return codeSparse(table, majority, own, allocate);
+    return categories
+      ? codeCategories(valuesAt(place), name ?? column, categories.length, own)
+      : codeNumbers(valuesAt(place), own, allocate, ranksAll);
   });
+  appendRowMajor(codes, rowCount, copiedWidth);
+  return { codes, copiedWidth, columns, places };
 }
 
 function appendRowMajor(codes: Uint16Array, rowCount: number, width: number): void {
-  for (let row = 0, at = rowCount * width; row < rowCount; row++) {
-    for (let column = 0; column < width; column++) codes[at++] = codes[column * rowCount + row];
+  const start = codes.length - rowCount * width;
+  for (let first = 0; first < rowCount; first += 64) {
+    const end = Math.min(first + 64, rowCount);
+    for (let place = 0; place < width; place++) {
+      const from = place * rowCount;
+      for (let row = first, at = start + first * width + place; row < end; row++, at += width) {
+        codes[at] = codes[from + row];
+      }
+    }
   }
 }
 
-/** Gives each column in turn. It copies several at once, since they share lines of the cache. */
-function columnReader(table: EncodedTable): (column: number) => Float64Array {
-  const { rowCount, schema } = table;
-  const stripe = Math.max(1, Math.min(32, schema.width, Math.floor(STRIPE_CELLS / rowCount)));
+/** Gives each of `columns` in turn. It copies several at once, since they share lines of the cache. */
+function columnReader(table: EncodedTable, columns: Int32Array): (index: number) => Float64Array {
+  const { rowCount } = table;
+  const stripe = Math.max(1, Math.min(32, columns.length, Math.floor(STRIPE_CELLS / rowCount)));
   const copy = new Float64Array(stripe * rowCount);
-  return (column) => {
-    const place = column % stripe;
-    if (place === 0) copyColumns(table, column, Math.min(column + stripe, schema.width), copy);
+  return (index) => {
+    const place = index % stripe;
+    if (place === 0) copyColumns(table, columns.subarray(index, index + stripe), copy);
     return copy.subarray(place * rowCount, (place + 1) * rowCount);
   };
 }
 
-/** Writes the columns `from` up to `to` one after another, with 0 for −0. */
+/** Writes `columns` one after another, with 0 for −0. */
 function copyColumns(
   { values, rowCount, schema }: EncodedTable,
-  from: number,
-  to: number,
+  columns: Int32Array,
   copy: Float64Array,
 ): void {
   const width = schema.width | 0;
   for (let first = 0; first < rowCount; first += 64) {
     const size = Math.min(64, rowCount - first);
-    for (let column = from; column < to; column++) {
-      let cell = first * width + column;
-      for (
-        let at = (column - from) * rowCount + first, end = at + size;
-        at < end;
-        at++, cell += width
-      ) {
+    for (let index = 0; index < columns.length; index++) {
+      let cell = first * width + columns[index];
+      for (let at = index * rowCount + first, end = at + size; at < end; at++, cell += width) {
         copy[at] = values[cell] + 0;
       }
     }
   }
+}
+
+function codeTwoValued(majority: Majority, rowCount: number, allocate: Allocate): ColumnCodes {
+  const { value, other, bits, rareCount } = majority;
+  const majorityCode = value < other ? 1 : 2;
+  let list = null;
+  if (rareCount <= MOST_RARE * rowCount) {
+    list = new Int32Array(allocate(8 * rareCount)).fill(3 - majorityCode);
+    const rows = majority.rows();
+    for (let at = 0; at < rareCount; at++) list[2 * at] = rows[at];
+  }
+  const valuesOfCodes = Float64Array.of(NaN, Math.min(value, other), Math.max(value, other));
+  return { ...GAPLESS, levels: 2, valuesOfCodes, rare: { majorityCode, isTwoValued: true, bits, list } };
+}
+
+/** Codes only the rare rows, and one more that stands for the majority. */
+function codeSparse(
+  { values, schema }: EncodedTable,
+  majority: Majority,
+  codes: Uint16Array,
+  allocate: Allocate,
+): ColumnCodes {
+  const { column, value, bits, rareCount } = majority;
+  const rows = majority.rows();
+  const { keys, items } = work;
+  let present = 0;
+  for (let at = 0; at <= rareCount; at++) {
+    const own = at < rareCount ? values[rows[at] * schema.width + column] + 0 : value;
+    keys[present] = own;
+    items[present] = at;
+    present += +(own === own);
+  }
+  sortItems(0, present);
+  const rareCodes = new Uint16Array(rareCount + 1);
+  const coded = codeSorted(0, present, value, FEWEST_GAPPED_SPARSE, rareCodes);
+  const majorityCode = rareCodes[rareCount];
+  const list = new Int32Array(allocate(8 * rareCount));
+  codes.fill(majorityCode);
+  for (let at = 0; at < rareCount; at++) {
+    list[2 * at] = rows[at];
+    list[2 * at + 1] = codes[rows[at]] = rareCodes[at];
+  }
+  const rare = { majorityCode, isTwoValued: false, bits, list };
+  return { ...withValues(coded, 0, present, rareCodes, allocate), rare };
 }
 
 function codeCategories(
@@ -127,7 +202,7 @@ function codeCategories(
   }
   // NaN is stored as 0.
   for (let row = 0; row < values.length; row++) codes[row] = values[row] + 1;
-  return { levels: count, isExact: true, commonCode: 0, commonGap: 0, rare: null };
+  return { ...GAPLESS, levels: count };
 }
 
 function codeNumbers(
@@ -136,13 +211,12 @@ function codeNumbers(
   allocate: Allocate,
   ranksAll: boolean,
 ): ColumnCodes {
-  // No sparse or two-valued column has more values than this.
-  const distinct = numberValues(values, Math.floor(MOST_RARE * values.length) + 2);
+  const distinct = numberValues(values, Math.floor(MOST_HASHED * values.length) + 2);
   if (distinct >= 0) return codeEachValue(distinct, codes, allocate);
   if (ranksAll) return codeEachRow(values, codes);
   const unranked = new Float64Array(allocate(values.byteLength));
   unranked.set(values);
-  return { levels: MAX_CODE, isExact: false, commonCode: 0, commonGap: 0, rare: null, unranked };
+  return { ...GAPLESS, levels: MAX_CODE, isExact: false, unranked };
 }
 
 function codeEachRow(values: Float64Array, codes: Uint16Array): ColumnCodes {
@@ -155,28 +229,45 @@ function codeEachRow(values: Float64Array, codes: Uint16Array): ColumnCodes {
     present += +(value === value);
   }
   sortItems(0, present);
-  return { ...codeSorted(0, present, commonKey(present), codes), rare: null };
+  return codeSorted(0, present, commonKey(present), FEWEST_GAPPED, codes);
 }
 
 /** Codes a column whose `distinct` values `numberValues` has just numbered. */
 function codeEachValue(distinct: number, codes: Uint16Array, allocate: Allocate): ColumnCodes {
   const { keys, items, picked: numbers, codes: codesOfNumbers } = work;
-  const rowCount = codes.length;
-  const byNumber = new Int32Array(distinct + 1);
-  for (let row = 0; row < rowCount; row++) byNumber[numbers[row]]++;
-  const commonest = 1 + indexOfLargest(byNumber.subarray(1));
-  const common = 10 * byNumber[commonest] > rowCount - byNumber[0] ? keys[commonest] : NaN;
-
+  const common = distinct < FEWEST_GAPPED ? NaN : keys[commonNumber(distinct, codes.length)];
   for (let number = 1; number <= distinct; number++) items[number] = number;
   sortItems(1, distinct + 1);
   codesOfNumbers[0] = 0;
-  const column = codeSorted(1, distinct + 1, common, codesOfNumbers);
-  for (let row = 0; row < rowCount; row++) codes[row] = codesOfNumbers[numbers[row]];
-  if (!column.isExact) return { ...column, rare: null };
+  const coded = codeSorted(1, distinct + 1, common, FEWEST_GAPPED, codesOfNumbers);
+  for (let row = 0; row < codes.length; row++) codes[row] = codesOfNumbers[numbers[row]];
+  return withValues(coded, 1, distinct + 1, codesOfNumbers, allocate);
+}
 
-  const byCode = new Int32Array(column.levels + 1);
-  byNumber.forEach((count, number) => (byCode[codesOfNumbers[number]] = count));
-  return { ...column, rare: findRareRows(codes, byCode, allocate) };
+/** The commonest value's number, if a tenth of the rows that have a value share it; else 0. */
+function commonNumber(distinct: number, rowCount: number): number {
+  const counts = new Int32Array(distinct + 1);
+  for (let row = 0; row < rowCount; row++) counts[work.picked[row]]++;
+  let best = 1;
+  for (let number = 2; number <= distinct; number++) if (counts[number] > counts[best]) best = number;
+  return 10 * counts[best] > rowCount - counts[0] ? best : 0;
+}
+
+/** Adds `valuesOfCodes` to what `codeSorted` has just returned for the same arguments. */
+function withValues(
+  coded: ColumnCodes,
+  start: number,
+  end: number,
+  codes: Uint16Array,
+  allocate: Allocate,
+): ColumnCodes {
+  if (!coded.isExact) return coded;
+  const { keys, items } = work;
+  const valuesOfCodes = new Float64Array(allocate(8 * (coded.levels + 1))).fill(NaN);
+  for (let at = start, code = 1; at < end; at++) {
+    for (; code <= codes[items[at]]; code++) valuesOfCodes[code] = keys[at];
+  }
+  return { ...coded, valuesOfCodes };
 }
 
 /** Writes to `codes[item]` the code of each of the sorted `work.items` from `start` up to `end`. */
@@ -184,12 +275,13 @@ function codeSorted(
   start: number,
   end: number,
   commonest: number,
+  fewestGapped: number,
   codes: Uint16Array,
-): Omit<ColumnCodes, "rare"> {
+): ColumnCodes {
   const { keys, items } = work;
   let lastRank = 0;
   for (let at = start + 1; at < end; at++) lastRank += +(keys[at] > keys[at - 1]);
-  const common = lastRank < 256 ? NaN : commonest;
+  const common = lastRank < fewestGapped ? NaN : commonest;
   const hasCommon = common === common;
   // The two gaps together take half as many codes as the values do.
   // The highest code stays free for `loadCut`.
@@ -198,13 +290,15 @@ function codeSorted(
   while (lastRank >> shift >= room) shift++;
   const commonGap = hasCommon ? (lastRank >> shift) >> 2 : 0;
 
+  // The lowest value needs no gap below it.
+  const first = keys[start] === common ? 1 - commonGap : 1;
   let commonCode = 0;
   let code = 1;
   for (let at = start, rank = 0, previous = keys[start]; at < end; at++) {
     const key = keys[at];
     rank += +(key > previous);
     previous = key;
-    code = (rank >> shift) + 1 + commonGap * (+(key >= common) + +(key > common));
+    code = (rank >> shift) + first + commonGap * (+(key >= common) + +(key > common));
     if (key === common) commonCode = code;
     codes[items[at]] = code;
   }

@@ -48,8 +48,46 @@ const FEW_ROWS = 48;
 
 /** Makes the tree's rows from `start` up to `end` the node. Returns whether it has several classes. */
 export function loadClasses(start: number, end: number): boolean {
+  if (!loadTwoClasses(start, end)) loadManyClasses(start, end);
+  setRange(start, end - start);
+  return node.classCount > 1;
+}
+
+/** Most nodes have at most two classes, whose totals stay in registers. Returns false at a third. */
+function loadTwoClasses(start: number, end: number): boolean {
   const { treeRows, treeWeights, treeTargets, rows, weights, targets } = work;
-  const { slots, classes, classWeights, slotOfClass, tallies, residuals } = work;
+  const { slots, classes, classWeights, residuals } = work;
+  const first = treeTargets[start] | 0;
+  // The bits in which the second class differs from the first.
+  let difference = 0;
+  let firstWeight = 0;
+  let secondWeight = 0;
+  for (let position = 0, at = start; at < end; position = (position + 1) | 0, at++) {
+    const own = (targets[position] = treeTargets[at]) ^ first;
+    const slot = ((0 - own) | 0) >>> 31;
+    if (own !== (difference & (0 - slot))) {
+      if (difference !== 0) return false;
+      difference = own;
+    }
+    const weight = (weights[position] = treeWeights[at]);
+    const residual = (residuals[position] = weight * slot);
+    rows[position] = treeRows[at];
+    slots[position] = slot;
+    firstWeight += weight - residual;
+    secondWeight += residual;
+  }
+  classes[0] = first;
+  classes[1] = first ^ difference;
+  classWeights[0] = firstWeight;
+  classWeights[1] = secondWeight;
+  node.weight = firstWeight + secondWeight;
+  node.classCount = difference === 0 ? 1 : 2;
+  return true;
+}
+
+function loadManyClasses(start: number, end: number): void {
+  const { treeRows, treeWeights, treeTargets, rows, weights, targets } = work;
+  const { slots, classes, classWeights, slotOfClass, tallies } = work;
   const size = end - start;
   let classCount = 0;
   for (let position = 0, at = start; position < size; position++, at = (at + 1) | 0) {
@@ -61,7 +99,6 @@ export function loadClasses(start: number, end: number): boolean {
     }
     rows[position] = treeRows[at];
     slots[position] = slot;
-    residuals[position] = treeWeights[at] * slot;
     tallies[(slot << 2) | (position & 3)] += weights[position] = treeWeights[at];
   }
   let total = 0;
@@ -69,10 +106,8 @@ export function loadClasses(start: number, end: number): boolean {
     total += classWeights[slot] = takeTally(slot);
     slotOfClass[classes[slot]] = -1;
   }
-  setRange(start, size);
   node.weight = total;
   node.classCount = classCount;
-  return classCount > 1;
 }
 
 /** The sum of a slot's four `work.tallies`, which it clears. */

@@ -1,67 +1,125 @@
 import type { Allocate } from "../../core/arrays.ts";
+import type { EncodedTable } from "../../core/data/dataset.ts";
+import { work } from "./workspace.ts";
 
 /** A numeric column is sparse if at most this share of its rows differ from the majority. */
 export const MOST_RARE = 0.3;
+/** So many rows, spread by the golden ratio so that no period misleads, suggest a column's majority. */
+const GLIMPSED_ROWS = 48;
+const GOLDEN_RATIO = 0.618033988749895;
+const CELLS_PER_LINE = 8;
+/** Stands for a missing value, so that one equals another. No cell is infinite. */
+const MISSING = -Infinity;
 
 /** The rows of a sparse or two-valued column that do not have its commonest code. */
 export interface RareRows {
   readonly majorityCode: number;
-  /** Whether every row has code 1 or 2. */
+  /** Whether every row has code 1 or 2. Such a column has no other codes than its bits. */
   readonly isTwoValued: boolean;
   /** Bit `row & 31` of `bits[row >> 5]` is set for a rare row. */
   readonly bits: Int32Array;
-  /** For a sparse column, each rare row and its code, in order of code. */
-  readonly list: { readonly rows: Int32Array; readonly codes: Uint16Array } | null;
+  /** For a sparse column, pairs of a rare row and its code. */
+  readonly list: Int32Array | null;
 }
 
-/**
- * The rare rows among one column's exact `codes`, or `null` if it is neither sparse nor two-valued.
- * `counts` holds the number of rows with each code, and is overwritten.
- */
-export function findRareRows(
-  codes: Uint16Array,
-  counts: Int32Array,
-  allocate: Allocate,
-): RareRows | null {
-  const majorityCode = indexOfLargest(counts);
-  const isTwoValued = counts.length === 3 && counts[0] === 0;
-  const rareCount = codes.length - counts[majorityCode];
-  const isSparse = rareCount <= MOST_RARE * codes.length;
-  if (!isSparse && !isTwoValued) return null;
+/** A value that fills much of a column, and the rows that differ from it. */
+export class Majority {
+  readonly column: number;
+  readonly bits: Int32Array;
+  rareCount = 0;
+  /** NaN if it is the missing value. */
+  readonly value: number;
+  /** The first rare row's value, and whether every rare row has it. */
+  other = NaN;
+  isOtherAlone = true;
 
-  const bits = new Int32Array(allocate(4 * Math.ceil(codes.length / 32)));
-  for (let word = 0, row = 0; word < bits.length; word++) {
-    let rare = 0;
-    for (const end = Math.min(row + 32, codes.length); row < end; row++) {
-      rare |= +(codes[row] !== majorityCode) << row;
+  constructor(column: number, value: number, bits: Int32Array) {
+    this.column = column;
+    this.value = value === MISSING ? NaN : value;
+    this.bits = bits;
+  }
+
+  get isTwoValued(): boolean {
+    return this.isOtherAlone && !Number.isNaN(this.value) && !Number.isNaN(this.other);
+  }
+
+  /** Marks the rare rows among `count`, at most 32, from row `first` on. */
+  mark(values: Float64Array, width: number, first: number, count: number): void {
+    const { value } = this;
+    const start = first * width + this.column;
+    let word = 0;
+    for (let bit = 0, cell = start; bit < count; bit++, cell += width) {
+      const own = values[cell];
+      word |= (value === value ? +(own !== value) : +(own === own)) << bit;
     }
-    bits[word] = rare;
-  }
-  if (!isSparse) return { majorityCode, isTwoValued, bits, list: null };
-
-  // A counting sort: each count becomes the place of that code's next row.
-  counts[majorityCode] = 0;
-  for (let code = 0, place = 0; code < counts.length; code++) {
-    place += counts[code];
-    counts[code] = place - counts[code];
-  }
-  const list = {
-    rows: new Int32Array(allocate(4 * rareCount)),
-    codes: new Uint16Array(allocate(2 * rareCount)),
-  };
-  for (let word = 0; word < bits.length; word++) {
-    for (let rare = bits[word]; rare !== 0; rare &= rare - 1) {
-      const row = 32 * word + 31 - Math.clz32(rare & -rare);
-      const place = counts[codes[row]]++;
-      list.rows[place] = row;
-      list.codes[place] = codes[row];
+    this.bits[first >> 5] = word;
+    for (; word !== 0; word &= word - 1) {
+      const own = values[start + lowestBit(word) * width];
+      if (this.rareCount++ === 0) this.other = own;
+      if (own !== this.other) this.isOtherAlone = false;
     }
   }
-  return { majorityCode, isTwoValued, bits, list };
+
+  /** The rare rows, in order. */
+  rows(): Int32Array {
+    const { bits } = this;
+    const rows = new Int32Array(this.rareCount);
+    for (let at = 0, count = 0; at < bits.length; at++) {
+      for (let word = bits[at]; word !== 0; word &= word - 1) {
+        rows[count++] = 32 * at + lowestBit(word);
+      }
+    }
+    return rows;
+  }
 }
 
-export function indexOfLargest(counts: Int32Array): number {
-  let best = 0;
-  for (let at = 1; at < counts.length; at++) if (counts[at] > counts[best]) best = at;
-  return best;
+function lowestBit(word: number): number {
+  return 31 - Math.clz32(word & -word);
+}
+
+/** By column, its majority if it is sparse or two-valued. It reads the table once, in its own order. */
+export function findMajorities(table: EncodedTable, allocate: Allocate): (Majority | null)[] {
+  const { schema, values, rowCount } = table;
+  const glimpse = new Float64Array(GLIMPSED_ROWS);
+  const guesses = schema.columns.map(({ categories }, column) => {
+    if (categories) return null;
+    for (let at = 0; at < GLIMPSED_ROWS; at++) {
+      const value = values[Math.floor(((at * GOLDEN_RATIO) % 1) * rowCount) * schema.width + column];
+      glimpse[at] = value === value ? value + 0 : MISSING;
+    }
+    const value = likelyMajority(glimpse);
+    if (Number.isNaN(value)) return null;
+    return new Majority(column, value, new Int32Array(allocate(4 * Math.ceil(rowCount / 32))));
+  });
+  const majorities = guesses.filter((guess) => guess !== null);
+  const readsMostLines = CELLS_PER_LINE * majorities.length > schema.width;
+  for (let first = 0; first < rowCount; first += 32) {
+    const count = Math.min(32, rowCount - first);
+    if (readsMostLines) prefetch(values, first * schema.width, (first + count) * schema.width);
+    for (const majority of majorities) majority.mark(values, schema.width, first, count);
+  }
+  return guesses.map((guess) =>
+    guess && (guess.isTwoValued || guess.rareCount <= MOST_RARE * rowCount) ? guess : null,
+  );
+}
+
+/** Memory comes several times as fast in order, so this reads a cell of each line into the cache. */
+function prefetch(values: Float64Array, start: number, end: number): void {
+  let total = 0;
+  for (let cell = start; cell < end; cell += CELLS_PER_LINE) total += values[cell];
+  // Or the reads would be optimised away.
+  work.keys[0] = total;
+}
+
+/** The value that at least half of `values` have, by Boyer and Moore's vote; or NaN. */
+function likelyMajority(values: Float64Array): number {
+  let leader = NaN;
+  let lead = 0;
+  for (const value of values) {
+    if (lead === 0) leader = value;
+    lead += value === leader ? 1 : -1;
+  }
+  let count = 0;
+  for (const value of values) count += +(value === leader);
+  return 2 * count >= values.length ? leader : NaN;
 }

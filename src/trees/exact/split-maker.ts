@@ -34,13 +34,18 @@ export class SplitMaker {
     partition(cutCode, missingGoesRight, start, start + bestSplit.leftRows);
 
     let { threshold } = bestSplit;
+    const { lowPosition, highPosition } = bestSplit;
     if (axis) {
+      const values = randomCuts ? null : axis.valuesOfCodes;
+      if (values) {
+        const { codes } = work;
+        threshold = thresholdBetween(values[codes[lowPosition]], values[codes[highPosition]]);
+      }
       const left = this.#builder.splitAt(id, column, threshold, missingGoesRight);
-      if (!randomCuts) this.#postpone(id, axis);
+      if (!randomCuts && !values) this.#postpone(id, axis);
       return left;
     }
     if (!randomCuts) {
-      const { lowPosition, highPosition } = bestSplit;
       threshold = thresholdBetween(leader.valueAt(lowPosition), leader.valueAt(highPosition));
     }
     return this.#builder.split(id, { kind: "combination", terms: leader.terms, threshold });

@@ -23,7 +23,7 @@ export interface Workspace {
   readonly slots: Uint16Array;
   /**
    * Regression: weight × (target − mean) ÷ spread, so that the targets' scale cannot matter.
-   * Classification: weight × slot, which for two classes is the second one's weight.
+   * Two classes: the row's weight if it is of the second, and otherwise 0.
    */
   readonly residuals: Float64Array;
   /** The row's code on the axis in hand. */

@@ -27,13 +27,16 @@ export abstract class Criterion {
   abstract count(lowCode: number, shift: number, start: number, twin: number): void;
 
   /**
-   * Adds the first `count` of `work.items` to the histogram at `start`, in the bins `work.buckets`,
-   * and puts all the node's other rows in the empty bin at cell `rest`.
+   * Adds the first `count` of `work.items` to the histogram at `start`, by their codes in `work.buckets`,
+   * as `count` does from code 1 on. It puts all the node's other rows in the empty bin at cell `rest`.
    */
-  abstract countPicked(count: number, start: number, rest: number): void;
+  abstract countPicked(count: number, shift: number, start: number, rest: number): void;
 
-  /** Fills a bin from its rows' weight and the sum of their `work.residuals`. Not for over two classes. */
-  abstract fillBin(bin: number, rows: number, weight: number, sum: number): void;
+  /** The most that a cut can gain if one side has only rows among the first `count` of `work.items`. */
+  abstract boundPicked(count: number): number;
+
+  /** A cut's gain, from one side's weight and the sum of its `work.residuals`. Not for over two classes. */
+  abstract gainOfSide(weight: number, sum: number): number;
 
   /**
    * Enters the cut after each bin from cell `start` up to cell `end`, and returns the bin of the
@@ -83,13 +86,13 @@ export abstract class ClassCriterion extends Criterion {
     if (size & 1) countRow(size - 1, lowCode, shift, start, binWidth);
   }
 
-  countPicked(count: number, start: number, rest: number): void {
+  countPicked(count: number, shift: number, start: number, rest: number): void {
     const { items, buckets, slots, weights, classWeights, cells } = work;
     const { binWidth } = this;
     cells[rest] = node.size - count;
     for (let cell = 1; cell < binWidth; cell++) cells[rest + cell] = classWeights[cell - 1];
     for (let at = 0; at < count; at++) {
-      const bin = (start + Math.imul(buckets[at], binWidth)) | 0;
+      const bin = (start + Math.imul(((buckets[at] - 1) >> shift) + 1, binWidth)) | 0;
       const cell = slots[items[at]] + 1;
       const weight = weights[items[at]];
       cells[bin]++;
@@ -98,11 +101,17 @@ export abstract class ClassCriterion extends Criterion {
     }
   }
 
-  fillBin(bin: number, rows: number, weight: number, sum: number): void {
-    const { cells } = work;
-    cells[bin] = rows;
-    cells[bin + 1] = weight - sum;
-    cells[bin + 2] = sum;
+  boundPicked(count: number): number {
+    if (node.classCount > 2) return Infinity;
+    const { items, weights, residuals } = work;
+    let first = 0;
+    let second = 0;
+    for (let at = 0; at < count; at++) {
+      first += weights[items[at]] - residuals[items[at]];
+      second += residuals[items[at]];
+    }
+    // The best such side would have all of one class, and none of the other.
+    return Math.max(this.gainOfSide(first, 0), this.gainOfSide(second, second));
   }
 
   meanOf(bin: number, slot: number): number {

@@ -20,6 +20,12 @@ export class Entropy extends ClassCriterion {
     this.unit = Math.LOG2E;
   }
 
+  gainOfSide(weight: number, sum: number): number {
+    const { classWeights } = work;
+    const termSum = bothSides(weight - sum, classWeights[0]) + bothSides(sum, classWeights[1]);
+    return this.impurity + termSum - bothSides(weight, node.weight);
+  }
+
   scanBins(start: number, end: number, isCoarse: boolean): number {
     const { binWidth, impurity } = this;
     const { cells, classWeights } = work;

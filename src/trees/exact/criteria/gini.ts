@@ -28,6 +28,11 @@ export class Gini extends ClassCriterion {
     this.unit = weight;
   }
 
+  gainOfSide(weight: number, sum: number): number {
+    const excess = sum - weight * work.terms[1];
+    return safeGain(2 * excess * excess, weight * (node.weight - weight), 2 / node.weight ** 2);
+  }
+
   scanBins(start: number, end: number, isCoarse: boolean): number {
     const { binWidth } = this;
     const { cells } = work;

@@ -47,28 +47,45 @@ export class SquaredError extends Criterion {
     if (size & 1) countRow(size - 1, lowCode, shift, start);
   }
 
-  countPicked(count: number, start: number, rest: number): void {
+  countPicked(count: number, shift: number, start: number, rest: number): void {
     const { items, buckets, weights, residuals, cells } = work;
     let weight = 0;
     let sum = 0;
     for (let at = 0; at < count; at++) {
-      const bin = (start + (buckets[at] << 2)) | 0;
+      const bin = (start + 4 + (((buckets[at] - 1) >> shift) << 2)) | 0;
       const position = items[at];
       cells[bin]++;
       cells[(bin + WEIGHT) | 0] += weights[position];
       cells[(bin + SUM) | 0] += residuals[position];
+      cells[(bin + SIZES) | 0] += Math.abs(residuals[position]);
       weight += weights[position];
       sum += residuals[position];
     }
     // The node's residuals add up to 0.
-    this.fillBin(rest, node.size - count, node.weight - weight, -sum);
+    cells[rest] = node.size - count;
+    cells[rest + WEIGHT] = node.weight - weight;
+    cells[rest + SUM] = -sum;
   }
 
-  fillBin(bin: number, rows: number, weight: number, sum: number): void {
-    const { cells } = work;
-    cells[bin] = rows;
-    cells[bin + WEIGHT] = weight;
-    cells[bin + SUM] = sum;
+  /** By the Cauchy–Schwarz inequality, s² ÷ weight is at most the side's squared error. */
+  boundPicked(count: number): number {
+    const { items, weights, residuals } = work;
+    let otherWeight = node.weight;
+    let squares = 0;
+    let lean = 0;
+    for (let at = 0; at < count; at++) {
+      const residual = residuals[items[at]];
+      const size = Math.abs(residual / weights[items[at]]);
+      otherWeight -= weights[items[at]];
+      squares += size * Math.abs(residual);
+      lean += size * residual;
+    }
+    // Only the errors of one sign help.
+    return otherWeight > 0 ? (squares + Math.abs(lean)) / (2 * otherWeight) : Infinity;
+  }
+
+  gainOfSide(weight: number, sum: number): number {
+    return safeGain(sum * sum, weight * (node.weight - weight), this.ceiling);
   }
 
   scanBins(start: number, end: number, isCoarse: boolean): number {

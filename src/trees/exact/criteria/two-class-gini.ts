@@ -17,6 +17,10 @@ export class TwoClassGini extends ClassCriterion {
     this.unit = 2 / weight;
   }
 
+  gainOfSide(weight: number, sum: number): number {
+    return gainOf(weight - sum, sum, work.classWeights[0], work.classWeights[1]);
+  }
+
   scanBins(start: number, end: number, isCoarse: boolean): number {
     const { cells } = work;
     const totalA = work.classWeights[0];

@@ -3,6 +3,7 @@ import type { Codes } from "../codes.ts";
 import { node } from "../node-rows.ts";
 import type { RareRows } from "../rare-rows.ts";
 import { work } from "../workspace.ts";
+import { RareLists } from "./rare-lists.ts";
 
 /** One way to line up the node's rows: by a column of the table, or by computed values. */
 export interface Axis {
@@ -30,6 +31,7 @@ export class ColumnAxis implements Axis {
   readonly commonCode: number;
   readonly commonGap: number;
   readonly rare: RareRows | null;
+  readonly lists: RareLists | null;
   readonly unranked: Float64Array | null;
   /** The column is known to be constant in any node that begins before this among the tree's rows. */
   constantUntil = 0;
@@ -39,58 +41,41 @@ export class ColumnAxis implements Axis {
   readonly codes: Uint16Array;
   readonly columnStart: number;
   private readonly rowMajorStart: number;
+  private readonly rowMajorWidth: number;
   private readonly mostRowMajor: number;
-  /** For random cuts: the value for each code, once it has been needed. */
-  valuesOfCodes: Float64Array | null = null;
+  /** See `ColumnCodes`. Random cuts add it to other exact columns, once they need it. */
+  valuesOfCodes: Float64Array | null;
 
-  constructor(
-    { schema, values, rowCount }: EncodedTable,
-    { codes, columns }: Codes,
-    column: number,
-  ) {
+  constructor({ schema, values, rowCount }: EncodedTable, all: Codes, column: number) {
+    const { codes, copiedWidth } = all;
+    const own = all.columns[column];
+    const place = all.places[column];
     this.column = column;
     this.isCategorical = schema.columns[column].categories !== null;
-    this.isExact = columns[column].isExact;
-    this.levels = columns[column].levels | 0;
-    this.commonCode = columns[column].commonCode | 0;
-    this.commonGap = columns[column].commonGap | 0;
-    this.rare = columns[column].rare;
-    this.unranked = columns[column].unranked ?? null;
+    this.isExact = own.isExact;
+    this.levels = own.levels | 0;
+    this.commonCode = own.commonCode | 0;
+    this.commonGap = own.commonGap | 0;
+    this.rare = own.rare ?? null;
+    this.lists = own.rare?.list ? new RareLists(own.rare.list) : null;
+    this.unranked = own.unranked ?? null;
+    this.valuesOfCodes = own.valuesOfCodes ?? null;
     this.values = values;
     this.width = schema.width;
     this.codes = codes;
-    this.columnStart = column * rowCount;
-    this.rowMajorStart = values.length + column;
-    this.mostRowMajor = codes.length > values.length ? Math.min(rowCount >> 3, MOST_ROW_MAJOR) : 0;
+    this.columnStart = place * rowCount;
+    this.rowMajorStart = codes.length - rowCount * copiedWidth + place;
+    this.rowMajorWidth = copiedWidth;
+    this.mostRowMajor = !own.rare && copiedWidth > 0 ? Math.min(rowCount >> 3, MOST_ROW_MAJOR) : 0;
   }
 
   loadCodes(): void {
     if (node.loadedAxis === this.column) return;
     node.loadedAxis = this.column;
-    const { rows, codes } = work;
-    const { size } = node;
-    const source = this.codes;
-    const isRowMajor = size <= this.mostRowMajor;
-    const start = isRowMajor ? this.rowMajorStart : this.columnStart;
-    const stride = isRowMajor ? this.width : 1;
-    // V8 checks `source` once a turn, so each turn takes four rows.
-    for (let at = 0; at < size; at = (at + 4) | 0) {
-      codes[at] = source[(start + Math.imul(rows[at], stride)) | 0];
-      codes[at | 1] = source[(start + Math.imul(rows[at | 1], stride)) | 0];
-      codes[at | 2] = source[(start + Math.imul(rows[at | 2], stride)) | 0];
-      codes[at | 3] = source[(start + Math.imul(rows[at | 3], stride)) | 0];
-    }
-  }
-
-  /** Writes to `work.buckets` the codes of the first `count` positions in `work.items`. */
-  loadPickedCodes(count: number): void {
-    const { rows, items, buckets } = work;
-    const source = this.codes;
-    const isRowMajor = node.size <= this.mostRowMajor;
-    const start = isRowMajor ? this.rowMajorStart : this.columnStart;
-    const stride = isRowMajor ? this.width : 1;
-    for (let at = 0; at < count; at++)
-      buckets[at] = source[(start + Math.imul(rows[items[at]], stride)) | 0];
+    const { rare } = this;
+    if (rare?.isTwoValued) loadBits(rare.bits, rare.majorityCode);
+    else if (node.size > this.mostRowMajor) gatherCodes(this.codes, this.columnStart, 1);
+    else gatherCodes(this.codes, this.rowMajorStart, this.rowMajorWidth);
   }
 
   /** Whether the node's rows all have one code. */
@@ -111,8 +96,10 @@ export class ColumnAxis implements Axis {
     return true;
   }
 
-  codeAt(position: number): number {
-    return this.codes[this.columnStart + work.rows[position]];
+  codeOf(row: number): number {
+    const { rare } = this;
+    if (!rare?.isTwoValued) return this.codes[this.columnStart + row];
+    return (((rare.bits[row >> 5] >> row) ^ (rare.majorityCode - 1)) & 1) + 1;
   }
 
   valueAt(position: number): number {
@@ -122,5 +109,26 @@ export class ColumnAxis implements Axis {
   /** Where the row's value is in `values`. */
   cellAt(position: number): number {
     return work.rows[position] * this.width + this.column;
+  }
+}
+
+/** Loads `source[start + row × stride]` as each row's code. */
+export function gatherCodes(source: Uint16Array, start: number, stride: number): void {
+  const { rows, codes } = work;
+  // V8 checks `source` once a turn, so each turn takes four rows.
+  for (let at = 0, { size } = node; at < size; at = (at + 4) | 0) {
+    codes[at] = source[(start + Math.imul(rows[at], stride)) | 0];
+    codes[at | 1] = source[(start + Math.imul(rows[at | 1], stride)) | 0];
+    codes[at | 2] = source[(start + Math.imul(rows[at | 2], stride)) | 0];
+    codes[at | 3] = source[(start + Math.imul(rows[at | 3], stride)) | 0];
+  }
+}
+
+function loadBits(bits: Int32Array, majorityCode: number): void {
+  const { rows, codes } = work;
+  const flip = majorityCode - 1;
+  for (let at = 0, { size } = node; at < size; at = (at + 2) | 0) {
+    codes[at] = (((bits[rows[at] >> 5] >> rows[at]) ^ flip) & 1) + 1;
+    codes[at | 1] = (((bits[rows[at | 1] >> 5] >> rows[at | 1]) ^ flip) & 1) + 1;
   }
 }

@@ -52,6 +52,11 @@ class BestSplit {
     return this.gain >= this.impurity - this.tolerance;
   }
 
+  /** Whether a cut that gains at most `bound` cannot even tie with the leader. */
+  isBeyond(bound: number): boolean {
+    return bound < this.gain - this.tolerance;
+  }
+
   /** Readies `bar` for a scan of cuts that have more than `rowsBefore` rows on their left. */
   admit(candidate: number, missing: number, missingRows: number, rowsBefore: number): void {
     const winsTies =

@@ -2,10 +2,11 @@ import type { Criterion } from "../criteria/criterion.ts";
 import { node } from "../node-rows.ts";
 import { sortItems } from "../sort.ts";
 import { MAX_BINS, MAX_SUSPECTS, work } from "../workspace.ts";
-import type { Axis } from "./axis.ts";
+import type { Axis, ColumnAxis } from "./axis.ts";
 import { type BinLayout, layOutBins } from "./bin-layout.ts";
 import { bestSplit, MISSING_LEFT, MISSING_RIGHT, NONE_MISSING } from "./best-split.ts";
-import { histograms, makeHistogram, releaseHistograms, reserveCells } from "./histogram.ts";
+import { histograms, makeHistogram, releaseCells, releaseHistograms, reserveCells } from "./histogram.ts";
+import { pickRareRows } from "./rare-lists.ts";
 import { orderSharedCodes, scanSorted } from "./sorted-search.ts";
 
 /** Suspects are looked into once the waiting histograms take this many cells. */
@@ -16,12 +17,16 @@ const EXACT_BINS_PER_ROW = 4;
 const MOST_EXACT_BINS = 256;
 /** Times √rows: it balances the scan of the bins against the sorting of the suspects' rows. */
 const COARSE_BINS = 6;
+/** The same for a sparse column's rare rows. */
+const SPARSE_BINS = 3;
 /** With more cells than this for each row, a histogram is slower than sorting. */
 const MOST_CELLS_PER_ROW = 16;
 
 /** One pass over a histogram, with the missing rows on one side. */
 class Scan implements BinLayout {
   axis!: Axis;
+  /** The same axis, if only its rare rows were counted. */
+  sparse: ColumnAxis | null = null;
   candidate = 0;
   missing = 0;
   lowCode = 0;
@@ -34,6 +39,7 @@ class Scan implements BinLayout {
   /** Takes over the histogram of `other`. */
   copy(other: Scan): this {
     this.axis = other.axis;
+    this.sparse = other.sparse;
     this.candidate = other.candidate;
     this.lowCode = other.lowCode;
     this.shift = other.shift;
@@ -65,22 +71,60 @@ export class BinnedSearch {
     const usedCells = Math.min(binCount, node.size) * criterion.binWidth;
     if (usedCells > MOST_CELLS_PER_ROW * node.size && !isForced) return false;
 
+    scan.sparse = null;
+    scan.start = makeHistogram(criterion, binCount, scan.lowCode, scan.shift);
+    this.#enter(criterion, scan, axis, candidate);
+    return true;
+  }
+
+  /**
+   * As `search`, from the `count` rare rows that are picked in a sparse column. The majority's bin is
+   * what they leave of the node's totals.
+   */
+  searchPicked(
+    criterion: Criterion,
+    axis: ColumnAxis,
+    candidate: number,
+    majorityCode: number,
+    count: number,
+  ): boolean {
+    const { levels, commonGap } = axis;
+    const { binWidth } = criterion;
+    const wanted = Math.min(MAX_BINS / 2, (SPARSE_BINS * Math.sqrt(count)) | 0);
+    // The majority must have its bin to itself, as the missing rows always do.
+    const widest = majorityCode === 0 ? levels : commonGap || 1;
+    const shift = 31 - Math.clz32(Math.min(widest, ((2 * levels) / wanted) | 0) || 1);
+    const binCount = ((levels - 1) >> shift) + 2;
+    if (Math.min(binCount, count) * binWidth > MOST_CELLS_PER_ROW * node.size) return false;
+
+    const scan = this.#scans[this.#waitingCount];
+    scan.sparse = axis;
+    scan.lowCode = 1;
+    scan.shift = shift;
+    scan.start = reserveCells(binCount * binWidth);
+    const rest = scan.start + (((majorityCode - 1) >> shift) + 1) * binWidth;
+    criterion.countPicked(count, shift, scan.start, rest);
+    this.#enter(criterion, scan, axis, candidate);
+    return true;
+  }
+
+  #enter(criterion: Criterion, scan: Scan, axis: Axis, candidate: number): void {
+    const waitingCount = this.#waitingCount;
     scan.axis = axis;
     scan.candidate = candidate;
-    scan.start = makeHistogram(criterion, binCount, scan.lowCode, scan.shift);
     if (work.cells[scan.start] === 0) {
       this.#scan(criterion, scan, NONE_MISSING);
     } else {
       this.#scan(criterion, scan, MISSING_LEFT);
       this.#scan(criterion, this.#scans[this.#waitingCount].copy(scan), MISSING_RIGHT);
     }
+    if (this.#waitingCount === waitingCount) releaseCells(scan.start);
     if (
       histograms.used > MOST_WAITING_CELLS ||
       histograms.suspectCount > MAX_SUSPECTS - 3 * MAX_BINS
     ) {
       this.finish(criterion);
     }
-    return true;
   }
 
   /** Enters the cuts inside the suspect bins of every histogram so far. */
@@ -165,18 +209,38 @@ function wantSuspects(scan: Scan, binWidth: number): boolean {
 }
 
 /** Puts the rows of each wanted bin in its range. */
-function collect({ axis, lowCode, shift }: Scan): void {
-  const { codes, keys, items, isWanted, places, picked } = work;
+function collect(scan: Scan): void {
+  const { keys, items, places, picked, spareItems: pickedCodes } = work;
+  const { lowCode, shift, sparse } = scan;
+  const count = sparse ? pickWantedRare(sparse, shift) : pickWanted(scan);
+  for (let next = 0; next < count; next++) {
+    const place = places[((pickedCodes[next] - lowCode) >> shift) + 1]++;
+    keys[place] = pickedCodes[next];
+    items[place] = picked[next];
+  }
+}
+
+/** Lists the wanted rows in `work.picked`, and their codes in `work.spareItems`. Returns how many. */
+function pickWanted({ axis, lowCode, shift }: Scan): number {
+  const { codes, isWanted, picked, spareItems: pickedCodes } = work;
   axis.loadCodes();
   let count = 0;
   for (let position = 0, { size } = node; position < size; position++) {
+    if (isWanted[((codes[position] - lowCode) >> shift) + 1] === 0) continue;
     picked[count] = position;
-    count += isWanted[((codes[position] - lowCode) >> shift) + 1];
+    pickedCodes[count++] = codes[position];
   }
-  for (let next = 0; next < count; next++) {
-    const position = picked[next];
-    const place = places[((codes[position] - lowCode) >> shift) + 1]++;
-    keys[place] = codes[position];
-    items[place] = position;
+  return count;
+}
+
+/** The same among a sparse column's rare rows. */
+function pickWantedRare(axis: ColumnAxis, shift: number): number {
+  const { items, buckets, isWanted, picked, spareItems: pickedCodes } = work;
+  let count = 0;
+  for (let at = 0, end = pickRareRows(axis); at < end; at++) {
+    picked[count] = items[at];
+    pickedCodes[count] = buckets[at];
+    count += isWanted[((buckets[at] - 1) >> shift) + 1];
   }
+  return count;
 }

@@ -31,12 +31,13 @@ export function bundleColumns(columns: readonly ColumnAxis[], rowCount: number):
   const digits = columns.map((axis) => {
     const { isCategorical, levels, rare, columnStart } = axis;
     if (isCategorical || levels < 2 || levels > MOST_LEVELS) return null;
-    if (rare?.list && rare.list.rows.length < LEAST_RARE * rowCount) return null;
-    const codes = axis.codes.subarray(columnStart, columnStart + rowCount);
-    const lowest = codes.includes(0) ? 0 : 1;
+    if (rare?.list && rare.list.length / 2 < LEAST_RARE * rowCount) return null;
+    const hasMissing =
+      !rare?.isTwoValued && axis.codes.subarray(columnStart, columnStart + rowCount).includes(0);
+    const lowest = hasMissing ? 0 : 1;
     const radix = levels + 1 - lowest;
     if (!bundle || bundle.span * radix > BYTE_VALUES) bundle = new Bundle(rowCount);
-    return bundle.add(codes, lowest, radix);
+    return bundle.add(axis, lowest, radix);
   });
   return digits.map((digit) => (digit && digit.bundle.digits.length > 1 ? digit : null));
 }
@@ -56,10 +57,10 @@ class Bundle {
     this.#bytes = new Uint8Array(rowCount);
   }
 
-  add(codes: Uint16Array, lowest: number, radix: number): Digit {
+  add(axis: ColumnAxis, lowest: number, radix: number): Digit {
     const bytes = this.#bytes;
     const { span } = this;
-    for (let row = 0; row < bytes.length; row++) bytes[row] += (codes[row] - lowest) * span;
+    for (let row = 0; row < bytes.length; row++) bytes[row] += (axis.codeOf(row) - lowest) * span;
     const digit = { bundle: this, lowest, radix, firstBin: this.#binCount };
     this.digits.push(digit);
     this.span *= radix;

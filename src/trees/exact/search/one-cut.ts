@@ -8,13 +8,11 @@ import { releaseCells, reserveCells } from "./histogram.ts";
 
 /** Enters the cut after `cutCode` among the loaded codes. Returns whether it takes the lead. */
 export function enterOneCut(criterion: Criterion, candidate: number, cutCode: number): boolean {
-  const bin = reserveCells(criterion.binWidth);
-  if (node.classCount > 2) tallyLeft(bin, cutCode);
-  else sumLeft(criterion, bin, cutCode);
-  return enterBin(criterion, candidate, cutCode, bin);
-}
-
-function sumLeft(criterion: Criterion, bin: number, cutCode: number): void {
+  if (node.classCount > 2) {
+    const bin = reserveCells(criterion.binWidth);
+    tallyLeft(bin, cutCode);
+    return enterBin(criterion, candidate, cutCode, bin);
+  }
   const { codes, weights, residuals } = work;
   let rows = 0;
   let weight = 0;
@@ -25,7 +23,16 @@ function sumLeft(criterion: Criterion, bin: number, cutCode: number): void {
     weight += isLeft * weights[position];
     sum += isLeft * residuals[position];
   }
-  criterion.fillBin(bin, rows, weight, sum);
+  return enterSide(criterion.gainOfSide(weight, sum), candidate, cutCode, rows, weight);
+}
+
+/** Enters the cut that has `rows` of this `weight` on its left. Returns whether it takes the lead. */
+function enterSide(gain: number, candidate: number, cutCode: number, rows: number, weight: number): boolean {
+  if (bestSplit.isBeyond(gain)) return false;
+  bestSplit.admit(candidate, NONE_MISSING, 0, 0);
+  const leads = bestSplit.enter(gain, rows, weight);
+  if (leads) bestSplit.setCutCode(cutCode);
+  return leads;
 }
 
 function tallyLeft(bin: number, cutCode: number): void {
@@ -65,9 +72,7 @@ export function enterTwoValued(
     sum += first * residuals[at] + second * residuals[at | 1];
   }
   if (count === 0 || count === size) return false;
-  const bin = reserveCells(criterion.binWidth);
-  criterion.fillBin(bin, count, weight, sum);
-  enterBin(criterion, candidate, 1, bin);
+  enterSide(criterion.gainOfSide(weight, sum), candidate, 1, count, weight);
   return true;
 }
 

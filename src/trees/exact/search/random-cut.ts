@@ -120,6 +120,7 @@ export function cutSparse(
   majorityCode: number,
   count: number,
 ): boolean {
+  if (!axis.isExact) return false;
   const { buckets } = work;
   let low = count < node.size ? majorityCode : buckets[0];
   let high = low;
@@ -137,7 +138,7 @@ export function cutSparse(
   const { binWidth } = criterion;
   const left = reserveCells(3 * binWidth);
   const rest = left + 2 * binWidth;
-  criterion.countPicked(count, left, rest);
+  criterion.countPicked(count, 0, left, rest);
   const { cells } = work;
   for (let cell = 0; majorityCode <= cutCode && cell < binWidth; cell++)
     cells[left + cell] += cells[rest + cell];

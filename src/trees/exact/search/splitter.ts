@@ -6,6 +6,7 @@ import { COEFFICIENT_UNIT, type Standardization } from "../../model/combination.
 import type { Criterion } from "../criteria/criterion.ts";
 import { node } from "../node-rows.ts";
 import type { RareRows } from "../rare-rows.ts";
+import { work } from "../workspace.ts";
 import type { TreeSettings } from "../../options.ts";
 import { type Axis, ColumnAxis } from "./axis.ts";
 import { BinnedSearch } from "./binned-search.ts";
@@ -18,11 +19,13 @@ import { enterCodeBins, searchFewValues, suitsFewValues } from "./few-values.ts"
 import { enterTwoValued } from "./one-cut.ts";
 import { copyColumn, cutCodes, cutSparse, cutValues, thresholdAmong } from "./random-cut.ts";
 import { searchSorted } from "./sorted-search.ts";
-import { pickRareRows, searchSparse, suitsList } from "./sparse-search.ts";
+import { pickRareRows, suitsList } from "./rare-lists.ts";
 import { SubsetSearch } from "./subset-search.ts";
 
 /** A column with at most this many codes is often constant in a node, which is worth a look. */
 const FEW_LEVELS = 32;
+/** So few rare rows often cannot beat the leader however they are parted, which is worth a look. */
+const FEW_RARE_ROWS = 24;
 /** Bundles pay where a node tries at least this share of the columns. */
 const LEAST_BUNDLED_SHARE = 0.5;
 
@@ -83,7 +86,10 @@ export class Splitter {
       draws.combinationSize === 1 &&
       draws.candidateCount >= LEAST_BUNDLED_SHARE * this.columns.length;
     if (this.#usesBundles) this.#digits ??= bundleColumns(this.columns, this.#rowCount);
-    for (const axis of this.columns) axis.constantUntil = 0;
+    for (const axis of this.columns) {
+      axis.constantUntil = 0;
+      axis.lists?.reset();
+    }
     this.#deck.set(range(this.#deck.length));
   }
 
@@ -153,23 +159,24 @@ export class Splitter {
   /** Returns whether the column varies in the node. */
   #tryDigit(criterion: Criterion, axis: ColumnAxis, digit: Digit, candidate: number): boolean {
     const start = digit.bundle.histogramOf(criterion, digit, this.#nodeNumber);
-    return enterCodeBins(criterion, candidate, start, axis.codeAt(0));
+    return enterCodeBins(criterion, candidate, start, axis.codeOf(work.rows[0]));
   }
 
   /** Returns whether the column may vary in the node. */
   #tryRareRows(criterion: Criterion, axis: ColumnAxis, rare: RareRows, candidate: number): boolean {
     const { randomCuts } = this.#draws;
-    if (rare.isTwoValued && node.classCount <= 2 && !suitsList(rare)) {
+    if (rare.isTwoValued && node.classCount <= 2 && !suitsList(axis)) {
       const varies = enterTwoValued(criterion, candidate, rare);
       if (randomCuts && bestSplit.candidate === candidate)
         bestSplit.threshold = thresholdAmong(axis, 1, 2, this.#share);
       return varies;
     }
-    const count = pickRareRows(axis, rare);
+    const count = pickRareRows(axis);
     if (count === 0 || (rare.isTwoValued && count === node.size)) return false;
+    if (count <= FEW_RARE_ROWS && bestSplit.isBeyond(criterion.boundPicked(count))) return true;
     const isDone = randomCuts
       ? cutSparse(criterion, axis, candidate, this.#share, rare.majorityCode, count)
-      : searchSparse(criterion, axis, rare, candidate, count);
+      : this.#binned.searchPicked(criterion, axis, candidate, rare.majorityCode, count);
     if (!isDone) this.#tryEveryRow(criterion, axis, candidate);
     return true;
   }
