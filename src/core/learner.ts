@@ -16,6 +16,7 @@ import {
 } from "./options.ts";
 import type { Space } from "./space.ts";
 import { finish, type Training } from "./training.ts";
+import type { Answers } from "./voting/answers.ts";
 
 export interface FitOptions {
   /** How much each row counts. Only the ratios matter; a row of weight 0 is left out. */
@@ -44,6 +45,14 @@ export interface Sample {
   /** For a bag, the weights that it was drawn from. Members may share statistics of those. */
   readonly population?: Float64Array;
   readonly seed: number;
+}
+
+/** How a model answers the rows of positive weight that it was trained on. */
+export interface FittedValues {
+  /** By row of the `Dataset`. */
+  readonly keys: Int32Array;
+  /** Set, with the keys, by a learner that finds them in passing. Others leave both alone. */
+  answers?: Answers;
 }
 
 /**
@@ -83,7 +92,7 @@ export interface Recipe {
   readonly defaults?: object;
   /** If `train` is mostly a `Batch`, about how many fits. Threads share those, and do not take it whole. */
   readonly fitCount?: number;
-  train(data: Dataset, sample: Sample): Training<Model>;
+  train(data: Dataset, sample: Sample, fitted?: FittedValues): Training<Model>;
   /** Lets any thread draw a member's sample itself, which is quicker than being sent it. */
   memberTrainer?(data: Dataset, sample: Sample): MemberTrainer;
 }
@@ -144,8 +153,8 @@ export class Learner<F extends AnyFamily = AnyFamily, O extends object = object>
   }
 
   /** @internal */
-  *train<T extends Label>(data: Dataset<T>, sample: Sample): Training<Model<T>> {
-    const model = (yield* this.recipe.train(data, sample)) as Model<T>;
+  *train<T extends Label>(data: Dataset<T>, sample: Sample, fitted?: FittedValues): Training<Model<T>> {
+    const model = (yield* this.recipe.train(data, sample, fitted)) as Model<T>;
     Object.freeze(model);
     return model;
   }

@@ -4,6 +4,7 @@ import type { Task } from "../core/data/labels.ts";
 import {
   type AnyFamily,
   type Family,
+  type FittedValues,
   Learner,
   type Regression,
   type Sample,
@@ -27,16 +28,17 @@ export interface TreeFamily extends Family {
   readonly model: Tree<this["label"]>;
 }
 
-function* trainTree(settings: TreeSettings, data: Dataset, sample: Sample): Training<Tree> {
+function* trainTree(settings: TreeSettings, data: Dataset, sample: Sample, fitted?: FittedValues): Training<Tree> {
   const { task, classes } = data.targets;
   const { criterion = task === "regression" ? "squaredError" : "gini", ccpAlpha = 0 } = settings;
   const { leafSmoothing = 0 } = settings;
   if (leafSmoothing > 0) checkSmoothable(classes.length);
   const table = data.table(settings.categorical);
   const weights = applyClassWeight(settings.classWeight, data.targets, sample.weights);
-  const grown = yield* growTree(settings, data, table, { ...sample, weights });
+  const grown = yield* growTree(settings, data, table, { ...sample, weights }, fitted?.keys);
   const pruned = ccpAlpha > 0 ? prune(grown, ccpAlpha, criterion, classes.length) : grown;
   const flat = leafSmoothing > 0 ? smoothLeaves(pruned, leafSmoothing, classes.length) : pruned;
+  if (fitted && flat === grown && weights === sample.weights) fitted.answers = flat.answers;
   return new Tree({ classes, schema: table.schema, criterion, flat });
 }
 
@@ -46,8 +48,8 @@ export function treeLearner<F extends AnyFamily>(
   task: Task,
   settings: TreeSettings,
 ): Learner<F> {
-  const train = (data: Dataset, sample: Sample): Training<Tree> =>
-    trainTree(settings, data, sample);
+  const train = (data: Dataset, sample: Sample, fitted?: FittedValues): Training<Tree> =>
+    trainTree(settings, data, sample, fitted);
   return new Learner({ name, task, options: settings, train });
 }
 

@@ -78,8 +78,10 @@ export class Booster {
       const seed = deriveSeed(this.#sample.seed, this.#attempts++);
       const weighted = { weights, repeats, population, seed };
       const sample = isDrawn ? resample(weighted) : weighted;
-      const member = yield* asPart(estimator.train(this.#data, sample), 0, 2);
-      const losses = yield* asPart(this.#losses.of(member, round), 1, 2);
+      // A drawn sample leaves out rows whose losses count.
+      const fitted = isDrawn ? undefined : { keys: this.#losses.keys };
+      const member = yield* asPart(estimator.train(this.#data, sample, fitted), 0, 2);
+      const losses = yield* asPart(this.#losses.of(member, round, fitted), 1, 2);
       const error = weightedError(weights, losses);
       const beatsChance = error < this.#chance * (1 - ROUNDING);
       if (beatsChance || !isDrawn || draw === MOST_DRAWS) {

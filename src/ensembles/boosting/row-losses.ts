@@ -2,6 +2,7 @@ import type { Answers } from "../../core/voting/answers.ts";
 import { askMember } from "../../core/voting/ask-members.ts";
 import type { Dataset } from "../../core/data/dataset.ts";
 import type { Targets } from "../../core/data/labels.ts";
+import type { FittedValues } from "../../core/learner.ts";
 import type { Model } from "../../core/model.ts";
 import { pickFrom, type Rows } from "../../core/data/rows.ts";
 import { inBlocks, type Training } from "../../core/training.ts";
@@ -12,12 +13,13 @@ const ROUNDING = 1e-14;
 
 /** Measures each round's member on the training rows at `positions`. */
 export class RowLosses {
+  /** Room for a key for each row. */
+  readonly keys: Int32Array;
   readonly #targets: Targets;
   readonly #positions: Int32Array;
   readonly #rows: Rows;
   readonly #loss: BoostingLoss;
   readonly #losses: Float64Array;
-  readonly #keys: Int32Array;
 
   constructor({ rows, targets }: Dataset, positions: Int32Array, loss: BoostingLoss = "linear") {
     this.#targets = targets;
@@ -25,20 +27,29 @@ export class RowLosses {
     this.#rows = positions.length === rows.count ? rows : pickFrom(rows, positions);
     this.#loss = loss;
     this.#losses = new Float64Array(rows.count);
-    this.#keys = new Int32Array(positions.length);
+    this.keys = new Int32Array(rows.count);
   }
 
   /** Each row's loss, from 0 (right) to 1 (wrong). The next call overwrites the result. */
-  *of(member: Model, round: number): Training<Float64Array> {
-    yield* inBlocks(this.#rows, member.blockSize, (block, start) => {
-      const keys = this.#keys.subarray(0, block.count);
-      const answers = askMember(member, round, block, keys);
-      const rows = this.#positions.subarray(start, start + block.count);
-      if (member.task === "regression") this.#markResiduals(answers, keys, rows);
-      else this.#markMistakes(this.#votesOf(member, answers), keys, rows);
-    });
+  *of(member: Model, round: number, fitted?: FittedValues): Training<Float64Array> {
+    const { keys } = this;
+    const positions = this.#positions;
+    if (fitted?.answers) {
+      if (positions.length < keys.length) positions.forEach((row, at) => (keys[at] = keys[row]));
+      this.#mark(member, fitted.answers, keys, positions);
+    } else {
+      yield* inBlocks(this.#rows, member.blockSize, (block, start) => {
+        const answers = askMember(member, round, block, keys.subarray(0, block.count));
+        this.#mark(member, answers, keys, positions.subarray(start, start + block.count));
+      });
+    }
     if (member.task === "regression") this.#scaleResiduals();
     return this.#losses;
+  }
+
+  #mark(member: Model, answers: Answers, keys: Int32Array, rows: Int32Array): void {
+    if (member.task === "regression") this.#markResiduals(answers, keys, rows);
+    else this.#markMistakes(this.#votesOf(member, answers), keys, rows);
   }
 
   /** A model that a user's learner fitted on a sample may know fewer classes than the data has. */
@@ -53,7 +64,8 @@ export class RowLosses {
     const losses = this.#losses;
     const truth = this.#targets.values;
     for (let at = 0; at < rows.length; at++) {
-      losses[rows[at]] = +(votes[keys[at]] !== truth[rows[at]]);
+      // A comparison would be a branch that cannot be predicted.
+      losses[rows[at]] = ((0 - (votes[keys[at]] ^ truth[rows[at]])) | 0) >>> 31;
     }
   }
 

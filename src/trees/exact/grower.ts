@@ -67,19 +67,23 @@ function needsRanks(settings: TreeSettings, width: number): boolean {
   return !settings.randomCuts || countCandidates(settings, width) > SELDOM_DRAWN * width;
 }
 
-/** Grows one tree. If that fails or is abandoned, later fits are none the worse. */
+/**
+ * Grows one tree, and writes to `keys` the answer's key for each of its rows. If that fails or is
+ * abandoned, later fits are none the worse.
+ */
 export function* growTree(
   settings: TreeSettings,
   data: Dataset,
   table: EncodedTable,
   sample: Sample,
+  keys?: Int32Array,
 ): Training<FlatTree> {
   let grower = idleGrowers.get(table);
   idleGrowers.delete(table);
   try {
     const ranksAll = needsRanks(settings, table.schema.width);
     if (!grower || (ranksAll && !grower.ranksAll)) grower = new Grower(data, table, ranksAll);
-    const tree = yield* grower.grow(settings, sample);
+    const tree = yield* grower.grow(settings, sample, keys);
     idleGrowers.set(table, grower);
     return tree;
   } catch (error) {
@@ -94,6 +98,11 @@ export function* growTree(
       { cause: error },
     );
   }
+}
+
+function markRows(keys: Int32Array, key: number): void {
+  const { rows } = work;
+  for (let position = 0, { size } = node; position < size; position++) keys[rows[position]] = key;
 }
 
 /**
@@ -131,7 +140,7 @@ class Grower {
     this.#maker = new SplitMaker(this.#splitter, this.#builder);
   }
 
-  *grow(settings: TreeSettings, sample: Sample): Training<FlatTree> {
+  *grow(settings: TreeSettings, sample: Sample, keys?: Int32Array): Training<FlatTree> {
     const { combinationSize = 1, randomCuts = false, minSamplesLeaf = 1, strategy } = settings;
     const candidateCount = countCandidates(settings, this.#table.schema.width);
     const scaling =
@@ -164,7 +173,7 @@ class Grower {
     const stack = this.#stack;
     stack.push(0, 0, rowCount, 0);
     for (;;) {
-      this.#growSome(limits, randomCuts, Math.ceil(WORK_BETWEEN_PAUSES / candidateCount));
+      this.#growSome(limits, randomCuts, Math.ceil(WORK_BETWEEN_PAUSES / candidateCount), keys);
       if (stack.length === 0) break;
       // Left children go first, so every row before the next node's range is in a leaf.
       const open = stack[stack.length - 3];
@@ -218,7 +227,7 @@ class Grower {
   }
 
   /** Settles open nodes until they have held `rowBudget` rows in all. */
-  #growSome(limits: Limits, randomCuts: boolean, rowBudget: number): void {
+  #growSome(limits: Limits, randomCuts: boolean, rowBudget: number, keys?: Int32Array): void {
     const stack = this.#stack;
     while (stack.length > 0 && rowBudget > 0) {
       const depth = stack.pop() as number;
@@ -234,7 +243,8 @@ class Grower {
         stack.push(left + 1, middle, end, depth + 1, left, start, middle, depth + 1);
       } else {
         node.mean *= this.#targetUnit;
-        this.#builder.leaf(id, node, work);
+        const key = this.#builder.leaf(id, node, work);
+        if (keys) markRows(keys, key);
       }
     }
   }

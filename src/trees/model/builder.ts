@@ -104,8 +104,8 @@ export class TreeBuilder {
     return left;
   }
 
-  /** Makes `node` a leaf. A regression tree's has no `classes`. */
-  leaf(node: number, contents: LeafContents, classes?: LeafClasses): void {
+  /** Makes `node` a leaf. A regression tree's has no `classes`. Returns its answer's key. */
+  leaf(node: number, contents: LeafContents, classes?: LeafClasses): number {
     const key =
       this.#pureKeys.length === 0
         ? this.#addValue(contents.mean)
@@ -116,6 +116,7 @@ export class TreeBuilder {
     words[4 * node + LEFT] = 4 * node;
     this.#leafWeights[node] = contents.weight;
     this.#leafRows[node] = contents.size;
+    return key;
   }
 
   /** Returns the tree, and starts the next. */

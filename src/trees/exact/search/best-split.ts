@@ -88,7 +88,7 @@ class BestSplit {
   /** Notes that the leader is known only by the highest code that goes left. */
   setCutCode(cutCode: number): void {
     this.lowPosition = -1;
-    this.cutCode = cutCode;
+    this.cutCode = cutCode | 0;
   }
 }
 

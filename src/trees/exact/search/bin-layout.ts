@@ -3,7 +3,8 @@ import { work } from "../workspace.ts";
 import type { Axis } from "./axis.ts";
 
 /** The lowest and highest of the loaded codes, as `measureCodes` last found them. */
-export const codeRange = { low: 0, high: 0 };
+// V8 would store them as doubles if any other `{ low, high }` in the program held a fraction.
+export const codeRange = { lowestCode: 0, highestCode: 0 };
 
 export function measureCodes(): void {
   const { codes } = work;
@@ -18,8 +19,8 @@ export function measureCodes(): void {
     low = (low + (below & (below >> 31))) | 0;
     high = (high - (above & (above >> 31))) | 0;
   }
-  codeRange.low = low;
-  codeRange.high = high;
+  codeRange.lowestCode = low;
+  codeRange.highestCode = high;
 }
 
 /** Bin 0 holds the missing rows. From `lowCode` on, each later bin holds 2^`shift` codes. */
@@ -50,8 +51,8 @@ export function layOutBins(
   // Rows that all have the common value say nothing about the others.
   if (high > mostExact && glimpse < high >> 2 && codes[0] !== axis.commonCode) {
     measureCodes();
-    low = codeRange.low || 1;
-    high = codeRange.high;
+    low = codeRange.lowestCode || 1;
+    high = codeRange.highestCode;
   }
   layout.lowCode = low;
   layout.shift = high - low < mostExact ? 0 : 32 - Math.clz32(((high - low) / mostCoarse) | 0);

@@ -101,7 +101,7 @@ export function cutCodes(
   if (!axis.isExact || (axis.levels > CACHED_LEVELS && node.size <= SMALL_NODE)) return false;
   axis.loadCodes();
   measureCodes();
-  const { low, high } = codeRange;
+  const { lowestCode: low, highestCode: high } = codeRange;
   if (low === 0) return false;
   if (low === high) return true;
 
