@@ -153,7 +153,11 @@ export class Learner<F extends AnyFamily = AnyFamily, O extends object = object>
   }
 
   /** @internal */
-  *train<T extends Label>(data: Dataset<T>, sample: Sample, fitted?: FittedValues): Training<Model<T>> {
+  *train<T extends Label>(
+    data: Dataset<T>,
+    sample: Sample,
+    fitted?: FittedValues,
+  ): Training<Model<T>> {
     const model = (yield* this.recipe.train(data, sample, fitted)) as Model<T>;
     Object.freeze(model);
     return model;

@@ -28,7 +28,12 @@ export interface TreeFamily extends Family {
   readonly model: Tree<this["label"]>;
 }
 
-function* trainTree(settings: TreeSettings, data: Dataset, sample: Sample, fitted?: FittedValues): Training<Tree> {
+function* trainTree(
+  settings: TreeSettings,
+  data: Dataset,
+  sample: Sample,
+  fitted?: FittedValues,
+): Training<Tree> {
   const { task, classes } = data.targets;
   const { criterion = task === "regression" ? "squaredError" : "gini", ccpAlpha = 0 } = settings;
   const { leafSmoothing = 0 } = settings;

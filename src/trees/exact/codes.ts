@@ -5,6 +5,7 @@ import { MAX_COLUMNS } from "../model/nodes.ts";
 import { numberValues } from "./distinct.ts";
 import { findMajorities, type Majority, MOST_RARE, type RareRows } from "./rare-rows.ts";
 import { sortItems } from "./sort.ts";
+import { appendRowMajor, columnReader } from "./transpose.ts";
 import { MAX_CODE, reserveWorkspace, work } from "./workspace.ts";
 
 /**
@@ -47,8 +48,6 @@ export interface ColumnCodes {
 const CACHED_CELLS = 2 ** 18;
 /** In a wider table, the few columns that a node draws seldom share a line of the cache. */
 const WIDEST_COPY = 256;
-/** The most cells copied at once, unless one column has more. */
-const STRIPE_CELLS = 2 ** 19;
 /** A column with more distinct values than this share of its rows is sorted whole. */
 const MOST_HASHED = 0.3;
 /** With fewer values than this, each has a bin to itself anyway: in a sparse column, and in others. */
@@ -101,49 +100,6 @@ function codeTable(table: EncodedTable, allocate: Allocate, ranksAll: boolean): 
   return { codes, copiedWidth, columns, places };
 }
 
-function appendRowMajor(codes: Uint16Array, rowCount: number, width: number): void {
-  const start = codes.length - rowCount * width;
-  for (let first = 0; first < rowCount; first += 64) {
-    const end = Math.min(first + 64, rowCount);
-    for (let place = 0; place < width; place++) {
-      const from = place * rowCount;
-      for (let row = first, at = start + first * width + place; row < end; row++, at += width) {
-        codes[at] = codes[from + row];
-      }
-    }
-  }
-}
-
-/** Gives each of `columns` in turn. It copies several at once, since they share lines of the cache. */
-function columnReader(table: EncodedTable, columns: Int32Array): (index: number) => Float64Array {
-  const { rowCount } = table;
-  const stripe = Math.max(1, Math.min(32, columns.length, Math.floor(STRIPE_CELLS / rowCount)));
-  const copy = new Float64Array(stripe * rowCount);
-  return (index) => {
-    const place = index % stripe;
-    if (place === 0) copyColumns(table, columns.subarray(index, index + stripe), copy);
-    return copy.subarray(place * rowCount, (place + 1) * rowCount);
-  };
-}
-
-/** Writes `columns` one after another, with 0 for −0. */
-function copyColumns(
-  { values, rowCount, schema }: EncodedTable,
-  columns: Int32Array,
-  copy: Float64Array,
-): void {
-  const width = schema.width | 0;
-  for (let first = 0; first < rowCount; first += 64) {
-    const size = Math.min(64, rowCount - first);
-    for (let index = 0; index < columns.length; index++) {
-      let cell = first * width + columns[index];
-      for (let at = index * rowCount + first, end = at + size; at < end; at++, cell += width) {
-        copy[at] = values[cell] + 0;
-      }
-    }
-  }
-}
-
 function codeTwoValued(majority: Majority, rowCount: number, allocate: Allocate): ColumnCodes {
   const { value, other, bits, rareCount } = majority;
   const majorityCode = value < other ? 1 : 2;
@@ -154,7 +110,12 @@ function codeTwoValued(majority: Majority, rowCount: number, allocate: Allocate)
     for (let at = 0; at < rareCount; at++) list[2 * at] = rows[at];
   }
   const valuesOfCodes = Float64Array.of(NaN, Math.min(value, other), Math.max(value, other));
-  return { ...GAPLESS, levels: 2, valuesOfCodes, rare: { majorityCode, isTwoValued: true, bits, list } };
+  return {
+    ...GAPLESS,
+    levels: 2,
+    valuesOfCodes,
+    rare: { majorityCode, isTwoValued: true, bits, list },
+  };
 }
 
 /** Codes only the rare rows, and one more that stands for the majority. */
@@ -249,7 +210,8 @@ function commonNumber(distinct: number, rowCount: number): number {
   const counts = new Int32Array(distinct + 1);
   for (let row = 0; row < rowCount; row++) counts[work.picked[row]]++;
   let best = 1;
-  for (let number = 2; number <= distinct; number++) if (counts[number] > counts[best]) best = number;
+  for (let number = 2; number <= distinct; number++)
+    if (counts[number] > counts[best]) best = number;
   return 10 * counts[best] > rowCount - counts[0] ? best : 0;
 }
 

@@ -84,7 +84,8 @@ export function findMajorities(table: EncodedTable, allocate: Allocate): (Majori
   const guesses = schema.columns.map(({ categories }, column) => {
     if (categories) return null;
     for (let at = 0; at < GLIMPSED_ROWS; at++) {
-      const value = values[Math.floor(((at * GOLDEN_RATIO) % 1) * rowCount) * schema.width + column];
+      const value =
+        values[Math.floor(((at * GOLDEN_RATIO) % 1) * rowCount) * schema.width + column];
       glimpse[at] = value === value ? value + 0 : MISSING;
     }
     const value = likelyMajority(glimpse);

@@ -5,7 +5,13 @@ import { MAX_BINS, MAX_SUSPECTS, work } from "../workspace.ts";
 import type { Axis, ColumnAxis } from "./axis.ts";
 import { type BinLayout, layOutBins } from "./bin-layout.ts";
 import { bestSplit, MISSING_LEFT, MISSING_RIGHT, NONE_MISSING } from "./best-split.ts";
-import { histograms, makeHistogram, releaseCells, releaseHistograms, reserveCells } from "./histogram.ts";
+import {
+  histograms,
+  makeHistogram,
+  releaseCells,
+  releaseHistograms,
+  reserveCells,
+} from "./histogram.ts";
 import { pickRareRows } from "./rare-lists.ts";
 import { orderSharedCodes, scanSorted } from "./sorted-search.ts";
 

@@ -27,7 +27,13 @@ export function enterOneCut(criterion: Criterion, candidate: number, cutCode: nu
 }
 
 /** Enters the cut that has `rows` of this `weight` on its left. Returns whether it takes the lead. */
-function enterSide(gain: number, candidate: number, cutCode: number, rows: number, weight: number): boolean {
+function enterSide(
+  gain: number,
+  candidate: number,
+  cutCode: number,
+  rows: number,
+  weight: number,
+): boolean {
   if (bestSplit.isBeyond(gain)) return false;
   bestSplit.admit(candidate, NONE_MISSING, 0, 0);
   const leads = bestSplit.enter(gain, rows, weight);
