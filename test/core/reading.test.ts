@@ -37,7 +37,7 @@ describe.each([
     for (const gap of [null, undefined, NaN, ""]) {
       expect(encode((row) => (row[last] = gap)).at(-1)).toBeNaN();
     }
-    expect(encode((row) => delete row[last]).at(-1)).toBeNaN();
+    expect(encode((row) => Reflect.deleteProperty(row, last)).at(-1)).toBeNaN();
     expect(encode((row) => (row[last] = "2.5")).at(-1)).toBe(2.5);
   });
 
