@@ -23,13 +23,13 @@ export function seemsDoubles(list: object): list is unknown[] {
 }
 
 /**
- * Copies `list` into `table` from `start` on, and says whether it held only numbers. This is three times
+ * Copies `list` into `table` from `start` on, and says whether it held only finite numbers. This is three times
  * as quick as spreading while every list `seemsDoubles` rightly, and a third slower once one has not.
  */
 export function copyDoubles(list: unknown[], table: Float64Array, start: number): boolean {
   const first = start | 0;
   const copy = (cell: unknown, at: number): boolean => {
-    if (typeof cell !== "number") return false;
+    if (typeof cell !== "number" || cell - cell !== 0) return false;
     table[(first + at) | 0] = cell;
     return true;
   };

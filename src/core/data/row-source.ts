@@ -110,8 +110,9 @@ const LONG_ROW = 32;
 
 /** The quick way for a row of floats, which boxes none. Returns false if they must be taken one by one. */
 function copyFloats(cells: object, table: Float64Array, start: number, width: number): boolean {
-  if (cells instanceof Float64Array || cells instanceof Float32Array) table.set(cells, start);
-  else if (width < LONG_ROW || !seemsDoubles(cells) || !copyDoubles(cells, table, start))
-    return false;
+  if (!(cells instanceof Float64Array || cells instanceof Float32Array)) {
+    return width >= LONG_ROW && seemsDoubles(cells) && copyDoubles(cells, table, start);
+  }
+  table.set(cells, start);
   return !hasInfinity(table, start, start + width);
 }

@@ -5,7 +5,7 @@ import type { Schema } from "./schema.ts";
 
 /** Memory that predictions take in turn: a new array costs a wide row more than its trees do. */
 let spareRoom: Float64Array | undefined;
-const ROOM_CELLS = 2 ** 17;
+export const ROOM_CELLS = 2 ** 18;
 
 /**
  * Some of the rows that a user passed. Built-in models read them encoded, and users' own models

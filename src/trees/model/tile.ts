@@ -1,5 +1,5 @@
 import { quickSum } from "../../core/arrays.ts";
-import { MAX_COLUMNS, OTHER } from "./nodes.ts";
+import { INPUT, KEY, LEFT, MAX_COLUMNS, OTHER } from "./nodes.ts";
 import { pin, pinnedArrays } from "../pinned.ts";
 
 /** The most rows that go down a tree together. */
@@ -29,32 +29,31 @@ interface Tile {
   readonly thresholds: Float64Array;
   /** See `addWalkers`. */
   readonly walkers: Int32Array;
-  /** Keeps an index into `words` in bounds. */
-  readonly wordMask: number;
 }
 
 export const tile: Tile = /* @__PURE__ */ pinnedArrays();
 
 function allocate(nodeCount: number): Tile {
-  const words = new Int32Array(4 * (nodeCount + 1));
+  // The views are equally long, so that V8 checks an index once for them all.
+  const buffer = new ArrayBuffer(16 * (nodeCount + 1));
+  const from = (word: number): Int32Array => new Int32Array(buffer, 4 * word, 4 * nodeCount);
   return {
     cells: new Float64Array(2 * MAX_COLUMNS),
     bits: new Uint8Array(2 * MAX_COLUMNS),
     places: new Int32Array(TILE_ROWS + 8),
     roots: new Int32Array(TILE_ROWS + 8),
     starts: new Int32Array(TILE_ROWS + 8),
-    words,
-    inputs: words.subarray(2),
-    lefts: words.subarray(3),
-    thresholds: new Float64Array(words.buffer),
+    words: from(KEY),
+    inputs: from(INPUT),
+    lefts: from(LEFT),
+    thresholds: new Float64Array(buffer, 0, 2 * nodeCount),
     walkers: new Int32Array(4 * 2 * TILE_ROWS),
-    wordMask: 4 * nodeCount - 1,
   };
 }
 
 /** Readies the tile for `nodeCount` nodes. If it must grow, it forgets what it held. */
 export function reserveTile(nodeCount: number): void {
-  if (4 * nodeCount - 1 <= tile.wordMask) return;
+  if (tile.words && 4 * nodeCount <= tile.words.length) return;
   pin(tile, allocate(nodeCount > FIRST_NODES ? TILE_NODES : FIRST_NODES));
 }
 

@@ -28,7 +28,7 @@ export interface Paths {
 export class Traversal {
   readonly #trees: readonly Nodes[];
   readonly #hasMasks: boolean;
-  readonly #hasTests: boolean;
+  readonly #arePlain: boolean;
   readonly #runInLanes: Lanes;
   readonly #runBatch: Lanes;
   readonly #nodeCount: number;
@@ -41,11 +41,11 @@ export class Traversal {
   constructor(trees: readonly Nodes[]) {
     this.#trees = trees;
     this.#hasMasks = trees.some((nodes) => nodes.hasMasks);
-    this.#runInLanes = this.#hasMasks ? maskedLanes : plainLanes;
+    this.#arePlain = !this.#hasMasks && trees.every((nodes) => nodes.tests.length === 0);
+    this.#runInLanes = this.#arePlain ? plainLanes : maskedLanes;
     // A model's trees are much alike.
-    const isSingle = !this.#hasMasks && trees.length > 0 && isLopsided(trees[0]);
+    const isSingle = this.#arePlain && trees.length > 0 && isLopsided(trees[0]);
     this.#runBatch = isSingle ? singleLane : this.#runInLanes;
-    this.#hasTests = trees.some((nodes) => nodes.tests.length > 0);
     this.#nodeCount = trees.reduce((total, nodes) => total + nodes.count, 0);
     this.#stepCount = trees.reduce((total, nodes) => total + Math.log2(nodes.count), 0);
   }
@@ -78,7 +78,7 @@ export class Traversal {
       const mask = loadTile(values, this.#hasMasks);
       for (let row = 0; row < rowCount; row++) {
         listTrees(treeCount, row * width, rowCount);
-        this.#runInLanes(treeCount, -1, mask, keys, row);
+        this.#runInLanes(treeCount, -1, mask, keys, row, this.#trees);
       }
       return;
     }
@@ -124,12 +124,12 @@ export class Traversal {
         copyCount++;
         tile.words.set(trees[tree].words);
         fillSpareLanes(count);
-        this.#runBatch(count, 0, mask, keys, firstKey);
+        this.#runBatch(count, 0, mask, keys, firstKey, [trees[tree]]);
       } else {
         walking = addWalkers(tree, count, firstKey, walking);
       }
       if (walking < TILE_ROWS / 16 && tree < to - 1) continue;
-      finishWalkers(trees, !this.#hasMasks && !this.#hasTests, mask, keys, walking);
+      finishWalkers(trees, this.#arePlain, mask, keys, walking);
       walking = 0;
     }
   }
@@ -143,7 +143,7 @@ export class Traversal {
     const trees = this.#trees;
     const fits =
       this.#nodeCount <= TILE_NODES && trees.length >= LANES && trees.length <= TILE_ROWS;
-    if (this.#hasTests || !fits) return false;
+    if (!fits) return false;
     if ((this.#slowPaths += rowCount * trees.length) < this.#nodeCount / LANES) return false;
     reserveTile(this.#nodeCount);
     const { words, roots } = tile;
@@ -185,8 +185,8 @@ function isLopsided(nodes: Nodes): boolean {
   return total > LOPSIDED * leafCount * Math.log2(leafCount);
 }
 
-function suitsLanes({ count, tests }: Nodes, rowCount: number): boolean {
-  return tests.length === 0 && count <= Math.min(FIRST_NODES, NODES_PER_ROW * rowCount);
+function suitsLanes({ count }: Nodes, rowCount: number): boolean {
+  return count <= Math.min(FIRST_NODES, NODES_PER_ROW * rowCount);
 }
 
 /** Lists a path for each of the tile's rows, but not those with a negative key. */

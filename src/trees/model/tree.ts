@@ -12,11 +12,12 @@
 import { type Answers, type Scores, toScores } from "../../core/voting/answers.ts";
 import type { Label } from "../../core/data/labels.ts";
 import { type AskAll, Model } from "../../core/model.ts";
-import type { Rows } from "../../core/data/rows.ts";
+import { ROOM_CELLS, type Rows } from "../../core/data/rows.ts";
 import type { Schema } from "../../core/data/schema.ts";
 import type { FlatTree } from "./builder.ts";
 import { isLeaf, leftOf } from "./nodes.ts";
 import type { CriterionName } from "../options.ts";
+import { TILE_ROWS } from "./tile.ts";
 import { Traversal } from "./traversal.ts";
 
 export interface TreeParts<T extends Label> {
@@ -56,6 +57,12 @@ export class Tree<T extends Label = Label> extends Model<T> {
       if (!isLeaf(nodes, node)) heights[node] = 1 + Math.max(heights[left], heights[left + 1]);
     }
     return heights[0];
+  }
+
+  /** A tree is copied once for each block, so a large one wants more rows than stay in the cache. @internal */
+  override get blockSize(): number {
+    const fitting = Math.min(ROOM_CELLS / this.schema.width, 4 * this.leafCount, TILE_ROWS);
+    return Math.max(super.blockSize, Math.floor(fitting));
   }
 
   /** @internal */
