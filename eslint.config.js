@@ -27,7 +27,7 @@ const mayImport = {
   calibration: [...models, "evaluation"],
   explain: [...models, "evaluation"],
   persistence: [...models, "calibration"],
-  parallel: [...models, "evaluation", "calibration", "persistence"],
+  parallel: [...models, "evaluation", "calibration", "explain", "persistence"],
   tuning: ["core", "evaluation", "parallel"],
   io: ["core"],
   plot: library,

@@ -1,4 +1,5 @@
 import { type Dataset, remember } from "./data/dataset.ts";
+import type { Label } from "./data/labels.ts";
 import { TreemootError } from "./errors.ts";
 import type { Learner, MemberTrainer, Sample } from "./learner.ts";
 import type { Model } from "./model.ts";
@@ -23,7 +24,7 @@ export type Recover = (error: TreemootError, index: number) => void;
  * threads, and set `isDone`. If the offer is ignored, the training does them itself.
  */
 export interface Batch extends Offer {
-  readonly data: Dataset;
+  readonly dataAt: (index: number) => Dataset;
   readonly count: number;
   /** It may be called more than once for an index, and in any order. */
   readonly fitAt: (index: number) => Fit;
@@ -32,16 +33,20 @@ export interface Batch extends Offer {
   isDone: boolean;
 }
 
+/** Cuts `data` loose from the caller's arrays, for a job that will pause. See `snapshot`. */
+export type Keep = <T extends Label>(data: Dataset<T>, learners: readonly Learner[]) => Dataset<T>;
+
 /** Does `count` independent fits. Each model goes to `use`, and is not kept. */
 export function* fitEach(
-  data: Dataset,
+  data: Dataset | Batch["dataAt"],
   count: number,
   fitAt: (index: number) => Fit,
   use: UseModel,
   recover?: Recover,
 ): Training<void> {
+  const dataAt = typeof data === "function" ? data : () => data;
   const batch: Batch = {
-    data,
+    dataAt,
     count,
     fitAt,
     use,
@@ -54,7 +59,7 @@ export function* fitEach(
     const start = performance.now();
     let model: Model;
     try {
-      model = yield* asPart(trainFit(data, fitAt(index)), index, count);
+      model = yield* asPart(trainFit(dataAt(index), fitAt(index)), index, count);
     } catch (error) {
       if (!recover || !(error instanceof TreemootError)) throw error;
       recover(error, index);

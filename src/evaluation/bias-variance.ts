@@ -1,4 +1,5 @@
 import { positiveIndices, sum } from "../core/arrays.ts";
+import { type Fit, fitEach, type Keep } from "../core/batch.ts";
 import { checkWeights, Dataset } from "../core/data/dataset.ts";
 import { show, TreemootError } from "../core/errors.ts";
 import { markTrainingRows } from "../core/fingerprint.ts";
@@ -16,7 +17,7 @@ import {
   satisfying,
 } from "../core/options.ts";
 import { deriveSeed } from "../core/random.ts";
-import { finish } from "../core/training.ts";
+import { finish, type Training, withProgress } from "../core/training.ts";
 import { samplerOf } from "../ensembles/bags.ts";
 import { memberCountRule } from "../ensembles/member-count.ts";
 import { type Decomposition, kl, squaredError, zeroOne } from "./decompositions.ts";
@@ -65,6 +66,15 @@ export function biasVariance<T extends Label>(
   learner: LearnerLike,
   options: BiasVarianceOptions<T>,
 ): BiasVariance {
+  return finish(decomposing(learner, options));
+}
+
+/** `biasVariance` as a job that can pause and share its fits. */
+export function* decomposing<T extends Label>(
+  learner: LearnerLike,
+  options: BiasVarianceOptions<T>,
+  keep?: Keep,
+): Training<BiasVariance> {
   const isFunction = (value: unknown): boolean => typeof value === "function";
   const rules = {
     train: either(labelledRule(), satisfying("a function that returns one", isFunction)),
@@ -91,13 +101,15 @@ export function biasVariance<T extends Label>(
   const decomposition: Decomposition = posterior
     ? kl(testSet, scoreOutcomes(test.y, posterior, {}, "probabilities").values)
     : (loss === "zeroOne" ? zeroOne : squaredError)(testSet);
-  const fit = fitter(ours, train, checked.seed ?? ours.options.seed ?? 0);
-  for (let round = 0; round < rounds; round++) {
-    const model = fit(round);
-    if (round === 0)
+  const use: UseRound = (model, round, data, weights) => {
+    if (round === 0) {
+      markTrainingRows(model, data, { weights });
       checkHeldOut("biasVariance: test", model, testSet, "Part them with trainTestSplit.");
+    }
     decomposition.add(scoreAll(model, testSet.rows), model.classes);
-  }
+  };
+  const plan = { learner: ours, rounds, seed: checked.seed ?? ours.options.seed ?? 0, use, keep };
+  yield* typeof train === "function" ? fitFresh(train, plan) : fitBootstraps(train, plan);
 
   const totals = { risk: 0, bias: 0, variance: 0 };
   const totalWeight = sum(testSet.weights);
@@ -111,30 +123,62 @@ export function biasVariance<T extends Label>(
   return { loss, ...totals, rounds };
 }
 
-/** Trains the model of one round. */
-function fitter<T extends Label>(
-  learner: Learner,
-  train: BiasVarianceOptions<T>["train"],
-  seed: number,
-): (round: number) => Model {
-  if (typeof train === "function") {
-    return (round) => {
-      const drawn = train(round);
-      checkValue("biasVariance: what train returns", drawn, labelledRule());
-      const { X, y, sampleWeight } = drawn;
-      return learner.fit(X, y, { sampleWeight, seed: deriveSeed(seed, round) });
-    };
-  }
-  const data = Dataset.from(train.X, train.y, learner.task);
+/** Takes a round's model, and the rows that it was drawn from. */
+type UseRound = (model: Model, round: number, data: Dataset, weights: Float64Array) => void;
+
+interface Plan {
+  readonly learner: Learner;
+  readonly rounds: number;
+  readonly seed: number;
+  readonly use: UseRound;
+  readonly keep: Keep | undefined;
+}
+
+function fitBootstraps(
+  train: Examples,
+  { learner, rounds, seed, use, keep }: Plan,
+): Training<void> {
+  const given = Dataset.from(train.X, train.y, learner.task);
+  const data = keep?.(given, [learner]) ?? given;
   const rowCount = data.rows.count;
   const weights = checkWeights("train.sampleWeight", train.sampleWeight, rowCount);
   const eligible = positiveIndices(weights);
   const bags = { seed, sampleFraction: 1, bootstrap: true, rowCount, eligible };
   const sampleOf = samplerOf(bags, weights);
-  return (round) => {
-    // A round knows its own sample alone, unlike a bag's member, so it gets no `population`.
-    const sample = { ...sampleOf(round), population: undefined };
-    const model = finish(learner.train(data, sample));
-    return round === 0 ? markTrainingRows(model, data, { weights }) : model;
+  const fitAt = (round: number): Fit => {
+    // The next bag overwrites this one. A round knows its own alone, so it gets no `population`.
+    const bag = sampleOf(round);
+    const sample = { weights: bag.weights.slice(), repeats: bag.repeats?.slice(), seed: bag.seed };
+    return { learner, sample };
   };
+  return fitEach(data, rounds, fitAt, (model, round) => use(model, round, data, weights));
+}
+
+/** Where threads may share them, so many rounds' rows are drawn and held at once. */
+const ROUNDS_TOGETHER = 16;
+
+function* fitFresh(
+  train: (round: number) => Examples,
+  { learner, rounds, seed, use, keep }: Plan,
+): Training<void> {
+  const draw = (round: number): Fit & { data: Dataset } => {
+    const drawn = train(round);
+    checkValue("biasVariance: what train returns", drawn, labelledRule());
+    const { X, y, sampleWeight } = drawn;
+    const data = Dataset.from(X, y, learner.task);
+    const sample = learner.wholeSample(data, { sampleWeight, seed: deriveSeed(seed, round) });
+    return { learner, sample, data: keep?.(data, [learner]) ?? data };
+  };
+  const step = keep ? ROUNDS_TOGETHER : 1;
+  for (let first = 0; first < rounds; first += step) {
+    const length = Math.min(step, rounds - first);
+    const fits = Array.from({ length }, (_, at) => draw(first + at));
+    const fitting = fitEach(
+      (at) => fits[at].data,
+      length,
+      (at) => fits[at],
+      (model, at) => use(model, first + at, fits[at].data, fits[at].sample.weights),
+    );
+    yield* withProgress(fitting, (fraction) => (first + fraction * length) / rounds);
+  }
 }

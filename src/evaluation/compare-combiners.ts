@@ -1,5 +1,5 @@
 import { learnerRule } from "../core/adapter.ts";
-import { fitEach } from "../core/batch.ts";
+import { fitEach, type Keep } from "../core/batch.ts";
 import { checkWeights, Dataset, remember } from "../core/data/dataset.ts";
 import { show, showList, TreemootError } from "../core/errors.ts";
 import type { AnyFeatures } from "../core/data/features.ts";
@@ -77,7 +77,7 @@ export function* comparing<T extends Label>(
   X: AnyFeatures,
   y: ArrayLike<T>,
   options: CompareOptions<T> = {},
-  keep: (data: Dataset<T>, learners: readonly Learner[]) => Dataset<T> = (data) => data,
+  keep: Keep = (data) => data,
 ): Training<Comparison> {
   const checked = checkOptions(OWNER, options, compareRules());
   const { test, folds, confidence = DEFAULT_CONFIDENCE, seed = 0 } = checked;

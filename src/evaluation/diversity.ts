@@ -7,7 +7,9 @@ import type { Panel } from "../core/model.ts";
 import { checkOptions } from "../core/options.ts";
 import { ABSTAIN } from "../core/voting/ballots.ts";
 import type { AnyCommittee } from "../core/voting/join.ts";
-import { diagnosticRules, meanOverTests, panelTests, type TrialOptions } from "./subject.ts";
+import type { Keep } from "../core/batch.ts";
+import { finish, type Training } from "../core/training.ts";
+import { diagnosticRules, meanOverPanels, type TrialOptions } from "./subject.ts";
 import { pollOn, type RowSource, type TestSet } from "./test-set.ts";
 
 /** Means over all pairs of members. N₁₁, N₀₀, N₁₀ and N₀₁ count the rows by who is right. */
@@ -39,9 +41,19 @@ export function diversity<T extends Label>(
   y: ArrayLike<T>,
   options: TrialOptions = {},
 ): Diversity {
+  return finish(measuringDiversity(committee, X, y, options));
+}
+
+/** `diversity` as a job that can pause and share its fits. */
+export function* measuringDiversity<T extends Label>(
+  committee: AnyCommittee<T> | LearnerLike,
+  X: AnyFeatures,
+  y: ArrayLike<T>,
+  options: TrialOptions,
+  keep?: Keep,
+): Training<Diversity> {
   const checked = checkOptions("diversity", options, diagnosticRules());
-  const tests = panelTests("diversity", committee, { ...checked, X, y });
-  return meanOverTests(tests, ({ panel, testSet }) => measurePairs(panel, testSet));
+  return yield* meanOverPanels("diversity", committee, { ...checked, X, y, keep }, measurePairs);
 }
 
 function measurePairs(panel: Panel, testSet: TestSet): Record<Measure, number> {

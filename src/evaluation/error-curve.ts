@@ -9,7 +9,9 @@ import { Model, type Stages } from "../core/model.ts";
 import { checkOptions, listOf, wholeNumber } from "../core/options.ts";
 import { ABSTAIN, type Ballots } from "../core/voting/ballots.ts";
 import { isVote } from "./abilities.ts";
-import { isLearner, modelTests } from "./subject.ts";
+import type { Keep } from "../core/batch.ts";
+import { finish, type Training } from "../core/training.ts";
+import { isLearner, tryModels } from "./subject.ts";
 import {
   checkHeldOut,
   type Examples,
@@ -63,6 +65,15 @@ export function errorCurve<T extends Label>(
   subject: Model<T> | LearnerLike,
   options: ErrorCurveOptions<T>,
 ): ErrorCurve {
+  return finish(tracingErrors(subject, options));
+}
+
+/** `errorCurve` as a job that can pause and share its fits. */
+export function* tracingErrors<T extends Label>(
+  subject: Model<T> | LearnerLike,
+  options: ErrorCurveOptions<T>,
+  keep?: Keep,
+): Training<ErrorCurve> {
   const owner = "errorCurve";
   const most = isLearner(subject) ? undefined : stagesOf(subject).count;
   const { outOfBag, test, train, folds, sizes } = checkOptions(owner, options, {
@@ -78,7 +89,11 @@ export function errorCurve<T extends Label>(
         `${owner} cross-validates a learner, and needs train alone, as { X, y }.`,
       );
     }
-    const tried = [...modelTests(owner, subject, { ...train, folds })];
+    const setting = { ...train, folds, keep };
+    const tried = yield* tryModels(owner, subject, setting, (model, testSet) => ({
+      model,
+      testSet,
+    }));
     return curveOf(
       tried.map(({ model }) => model),
       sizes,

@@ -7,7 +7,9 @@ import type { LearnerLike } from "../core/learner.ts";
 import { checkOptions } from "../core/options.ts";
 import type { Panel } from "../core/model.ts";
 import { varianceOf } from "../core/squares.ts";
-import { meanOverTests, panelTests, type TrialOptions, diagnosticRules } from "./subject.ts";
+import type { Keep } from "../core/batch.ts";
+import { finish, type Training } from "../core/training.ts";
+import { meanOverPanels, type TrialOptions, diagnosticRules } from "./subject.ts";
 import { pollOn, type RowSource, type TestSet } from "./test-set.ts";
 
 /** A row's margin is its true class's share of the votes, minus that of the best rival class. */
@@ -43,10 +45,20 @@ export function strengthAndCorrelation<T extends Label>(
   y: ArrayLike<T>,
   options: TrialOptions = {},
 ): StrengthAndCorrelation {
+  return finish(measuringStrength(committee, X, y, options));
+}
+
+/** `strengthAndCorrelation` as a job that can pause and share its fits. */
+export function* measuringStrength<T extends Label>(
+  committee: AnyCommittee<T> | LearnerLike,
+  X: AnyFeatures,
+  y: ArrayLike<T>,
+  options: TrialOptions,
+  keep?: Keep,
+): Training<StrengthAndCorrelation> {
   const owner = "strengthAndCorrelation";
   const checked = checkOptions(owner, options, diagnosticRules());
-  const tests = panelTests(owner, committee, { ...checked, X, y });
-  const means = meanOverTests(tests, ({ panel, testSet }) => measureMargins(panel, testSet));
+  const means = yield* meanOverPanels(owner, committee, { ...checked, X, y, keep }, measureMargins);
   const { strength, correlation } = means;
   const errorBound = strength > 0 ? (correlation * (1 - strength ** 2)) / strength ** 2 : 1;
   return { ...means, errorBound };

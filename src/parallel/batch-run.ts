@@ -73,10 +73,11 @@ export class BatchRun {
   }
 
   async #useNext(): Promise<void> {
-    const { data, fitAt, use, recover } = this.#batch;
+    const { dataAt, fitAt, use, recover } = this.#batch;
     const index = this.#used;
     const result = this.#results.get(index) as Finished;
-    const model = "own" in result ? result.own : receiveModel(result.model, data, this.#sibling);
+    const model =
+      "own" in result ? result.own : receiveModel(result.model, dataAt(index), this.#sibling);
     if (model instanceof TreemootError) {
       recover?.(model, index);
     } else {
@@ -88,9 +89,9 @@ export class BatchRun {
   }
 
   async #fitHere(index: number): Promise<void> {
-    const { data, fitAt, recover } = this.#batch;
+    const { dataAt, fitAt, recover } = this.#batch;
     const start = performance.now();
-    const fitting = this.#runner.run(trainFit(data, fitAt(index)), (fraction) => {
+    const fitting = this.#runner.run(trainFit(dataAt(index), fitAt(index)), (fraction) => {
       if (fraction > 0) this.#considerHiring((performance.now() - start) / fraction);
       this.#attend(fraction);
     });
@@ -153,12 +154,13 @@ export class BatchRun {
   #sendRun(worker: PooledWorker, threadCount: number): void {
     const first = this.#handedOut;
     const wanted = Math.min(RUN_MILLISECONDS / this.#pace, this.#waiting / (2 * threadCount));
+    const { dataAt } = this.#batch;
     const run: PortableFit[] = [];
     do {
       run.push(this.#portable() as PortableFit);
       this.#handedOut++;
-    } while (run.length < wanted && this.#portable());
-    worker.send(this.#batch.data, run, (results) => {
+    } while (run.length < wanted && this.#portable() && dataAt(this.#handedOut) === dataAt(first));
+    worker.send(dataAt(first), run, (results) => {
       for (const [offset, result] of results.entries()) {
         if (result) this.#results.set(first + offset, result);
         else this.#local.push(first + offset);

@@ -14,7 +14,9 @@ const forest = tm.randomForestClassifier({ nEstimators: 5 });
 function runBackwards<Result>(job: Training<Result>) {
   const batch = job.next().value as Batch;
   const order = Array.from({ length: batch.count }, (_, index) => batch.count - 1 - index);
-  const models = order.map((index) => finish(trainFit(batch.data, batch.fitAt(index)))).reverse();
+  const models = order
+    .map((index) => finish(trainFit(batch.dataAt(index), batch.fitAt(index))))
+    .reverse();
   models.forEach((model, index) => {
     const using = batch.use(model, index, 0);
     if (using) finish(using);

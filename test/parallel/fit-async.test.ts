@@ -256,6 +256,46 @@ describe("on workers", () => {
   });
 });
 
+describe("a diagnostic on workers gives what it does alone, though its rows then change", () => {
+  const boosted = moot.adaBoostClassifier({ nEstimators: 4 });
+  const held = makeData({ rows: 30, seed: 7 });
+  const fresh = (round: number) => {
+    const drawn = makeData({ rows: 40, seed: 10 + round });
+    return { X: drawn.X, y: drawn.labels };
+  };
+  const onFolds = (rows, options) => [boosted, rows, labels, { folds: 8, ...options }];
+  const inRounds = (train, options) => [
+    boosted,
+    { train, test: { X: held.X, y: held.labels }, rounds: 20, ...options },
+  ];
+  test.each([
+    ["diversity", onFolds],
+    ["strengthAndCorrelation", onFolds],
+    ["tuneThresholds", onFolds],
+    ["permutationImportance", onFolds],
+    ["errorCurve", (X, options) => [boosted, { train: { X, y: labels }, folds: 8, ...options }]],
+    ["biasVariance", (X, options) => inRounds({ X, y: labels }, options)],
+    ["biasVariance", (_, options) => inRounds(fresh, options)],
+  ])("%s (%#)", async (name, argumentsOf) => {
+    const expected = moot[name](...argumentsOf(X, {}));
+    const rows = structuredClone(X);
+    const seen: number[] = [];
+    const threads = onWorkers(1, (done) => seen.push(done));
+    const result = moot[`${name}Async`](...argumentsOf(rows, threads));
+    for (const row of rows) row.fill(0);
+    expect(await result).toEqual(expected);
+    expect(membersFromWorkers).toBeGreaterThan(0);
+    expectSteadyProgress(seen);
+  });
+
+  test("bad options are refused by name", async () => {
+    const run = (options) => moot.diversityAsync(boosted, X, labels, options);
+    await expect(run({ workers: -1 })).rejects.toThrow(/diversityAsync.*workers/);
+    await expect(run({ fold: 3 })).rejects.toThrow(/fold/);
+    await expect(moot.biasVarianceAsync(boosted, {} as never)).rejects.toThrow(/test must be/);
+  });
+});
+
 describe("idle workers", () => {
   test("serve the next job, on other data, with the same bytes", async () => {
     const entropy = forest.with({ criterion: "entropy" });

@@ -31,7 +31,9 @@ import {
   scoreOutcomes,
 } from "../metrics/inputs.ts";
 import { joinOutcomes, type Outcomes, positiveOf } from "../metrics/outcomes.ts";
-import { modelTests, type TrialOptions, diagnosticRules } from "../subject.ts";
+import type { Keep } from "../../core/batch.ts";
+import { finish, type Training } from "../../core/training.ts";
+import { tryModels, type TrialOptions, diagnosticRules } from "../subject.ts";
 import { combineOn, scoreOn, type TestSet } from "../test-set.ts";
 import { type Goal, ThresholdSearch } from "./search.ts";
 
@@ -88,10 +90,21 @@ export function tuneThresholds(
     const outcomes = scoreOutcomes(first, second as Probabilities, checked, "probabilities");
     return chooseThresholds(outcomes, checked, { isMean: false });
   }
+  return finish(tuningThresholds(first, second as AnyFeatures, third as ArrayLike<Label>, options));
+}
+
+/** `tuneThresholds` as a job that can pause and share its fits. */
+export function* tuningThresholds<T extends Label>(
+  subject: ModelLike<T> | LearnerLike,
+  X: AnyFeatures,
+  y: ArrayLike<T>,
+  options: TuneThresholdsOptions,
+  keep?: Keep,
+): Training<SumThreshold | ClassThresholds> {
+  const owner = "tuneThresholds";
   const checked = checkOptions(owner, options, { ...goalRules(), ...diagnosticRules() });
-  const examples = { X: second as AnyFeatures, y: third as ArrayLike<Label> };
-  const tests = modelTests(owner, first, { ...checked, ...examples, task: "classification" });
-  const parts = Array.from(tests, ({ model, testSet }) => {
+  const setting = { ...checked, X, y, task: "classification", keep } as const;
+  const parts = yield* tryModels(owner, subject, setting, (model, testSet) => {
     if (model.task === "regression") {
       throw new TreemootError(`${owner} needs a classifier, but this model is a regressor.`);
     }

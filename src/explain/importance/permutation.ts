@@ -17,7 +17,9 @@ import {
   resolveMetric,
   undefinedMetric,
 } from "../../evaluation/metrics/metric.ts";
-import { modelTests, type TrialOptions, diagnosticRules } from "../../evaluation/subject.ts";
+import type { Keep } from "../../core/batch.ts";
+import { finish, type Training } from "../../core/training.ts";
+import { tryModels, type TrialOptions, diagnosticRules } from "../../evaluation/subject.ts";
 import { type RowSource, scoreOn, type TestSet } from "../../evaluation/test-set.ts";
 import { forestDrops } from "./forest-drops.ts";
 import { type Importance, rankImportances } from "./result.ts";
@@ -55,6 +57,17 @@ export function permutationImportance<T extends Label>(
   y: ArrayLike<T>,
   options: PermutationImportanceOptions = {},
 ): PermutationImportance {
+  return finish(permuting(subject, X, y, options));
+}
+
+/** `permutationImportance` as a job that can pause and share its fits. */
+export function* permuting<T extends Label>(
+  subject: ModelLike<T> | LearnerLike,
+  X: AnyFeatures,
+  y: ArrayLike<T>,
+  options: PermutationImportanceOptions,
+  keep?: Keep,
+): Training<PermutationImportance> {
   const owner = "permutationImportance";
   const checked = checkOptions(owner, options, {
     ...metricRules(),
@@ -62,8 +75,8 @@ export function permutationImportance<T extends Label>(
     repeats: wholeNumber(1, MOST_REPEATS),
     task: oneOf(["classification", "regression"]),
   });
-  const setting = { ...checked, X, y, task: statedTask(checked) };
-  const tried = Array.from(modelTests(owner, subject, setting), ({ model, testSet }) =>
+  const setting = { ...checked, X, y, task: statedTask(checked), keep };
+  const tried = yield* tryModels(owner, subject, setting, (model, testSet) =>
     shuffleColumns(model, testSet, checked),
   );
   const { metric, source } = tried[0];
