@@ -76,8 +76,8 @@ function startFit(
   const whole = learner.wholeSample(given, options);
   const { fitCount = 1 } = learner.recipe;
   const isShared = pool !== undefined && fitCount > 1 && !!trainingBlueprint(learner);
-  // Workers that are sure to be needed start now, and load while the rows are encoded.
-  if (isShared) pool.hireFor(fitCount * leastMilliseconds(given.rows), fitCount - 1);
+  // Workers that are likely to be needed start now, and load while the rows are encoded.
+  if (isShared) pool.hireFor(fitCount * guessMilliseconds(learner, given.rows), fitCount - 1);
   const data = snapshot(given, [learner], isShared);
   const sample = { ...whole, weights: copyNumbers(whole.weights, data.allocate) };
   return (function* () {
@@ -85,7 +85,9 @@ function startFit(
   })();
 }
 
-/** About the least that any member takes: a stump reads √columns cells of a row, at 10 ns each. */
-function leastMilliseconds(rows: Rows): number {
-  return 1e-5 * rows.count * (1 + Math.sqrt(apparentWidth(rows)));
+/** About what a forest's member takes: each level reads √columns cells of a row, at 10 ns each. */
+function guessMilliseconds({ options }: Learner, rows: Rows): number {
+  const { maxDepth = Infinity } = options as { maxDepth?: number };
+  const levels = Math.min(Math.log2(rows.count), maxDepth);
+  return 1e-5 * levels * rows.count * (1 + Math.sqrt(apparentWidth(rows)));
 }
