@@ -89,12 +89,21 @@ const LEAST_CHANCE = 1 / 16;
  * 1 at twice the mean weight or at the greatest. `undefined` if every row stays.
  */
 function chancesOfStaying(population: Float64Array): Float64Array | undefined {
+  if (areEven(population)) return undefined;
   const positive = population.filter((weight) => weight > 0);
-  if (positive.every((weight) => weight === positive[0])) return undefined;
   const greatest = positive.sort()[Math.max(positive.length - 1 - OUTLIERS, 0)];
   const mean = sum(positive.map((weight) => Math.min(weight, greatest))) / positive.length;
   const certain = Math.min(2 * mean, greatest);
   return population.map((weight) => Math.min(Math.max(weight / certain, LEAST_CHANCE), 1));
+}
+
+/** Whether the positive weights are all equal. */
+function areEven(weights: Float64Array): boolean {
+  const first = weights.find((weight) => weight > 0);
+  for (let row = 0; row < weights.length; row++) {
+    if (weights[row] !== first && weights[row] > 0) return false;
+  }
+  return true;
 }
 
 /** Keeps each row of a bag with its chance, in place. A bag that would be emptied stays whole. */

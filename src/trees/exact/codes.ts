@@ -40,8 +40,8 @@ export interface ColumnCodes {
   /** The value for each code, if they are exact and few. An unused code has that of the next used one. */
   readonly valuesOfCodes?: Float64Array;
   readonly rare?: RareRows;
-  /** The column's values side by side, if it has no codes. */
-  readonly unranked?: Float64Array;
+  /** Whether the codes are not ranks, but equal steps from the lowest value to the highest. */
+  readonly isLinear?: boolean;
 }
 
 /** Codes of up to this many cells stay in the cache, in any order. */
@@ -54,25 +54,28 @@ const MOST_HASHED = 0.3;
 const FEWEST_GAPPED_SPARSE = 16;
 const FEWEST_GAPPED = 256;
 
+/** A few codes stay free for `settleCut`. */
+const LINEAR_LEVELS = MAX_CODE - 3;
+
 const GAPLESS = { isExact: true, commonCode: 0, commonGap: 0 };
 
 /**
  * The table's codes, made once for all the trees that grow on it. It readies the workspace for them.
- * Unless `ranksAll`, the columns that would have to be sorted are only copied.
+ * For `randomCuts`, the columns that would have to be sorted get linear codes.
  */
-export function codesOf(table: EncodedTable, allocate: Allocate, ranksAll: boolean): Codes {
+export function codesOf(table: EncodedTable, allocate: Allocate, randomCuts: boolean): Codes {
   if (table.schema.width > MAX_COLUMNS) {
     throw new TreemootError(
       `X has ${table.schema.width} columns, and a tree takes at most ${MAX_COLUMNS}.`,
     );
   }
   reserveWorkspace(table, table.rowCount);
-  return remember(table.derived as Map<string, Codes>, ranksAll ? "codes" : "tied codes", () =>
-    codeTable(table, allocate, ranksAll),
+  return remember(table.derived as Map<string, Codes>, randomCuts ? "linear codes" : "codes", () =>
+    codeTable(table, allocate, randomCuts),
   );
 }
 
-function codeTable(table: EncodedTable, allocate: Allocate, ranksAll: boolean): Codes {
+function codeTable(table: EncodedTable, allocate: Allocate, randomCuts: boolean): Codes {
   const { schema, rowCount } = table;
   const majorities = findMajorities(table, allocate);
   const dense = range(schema.width).filter((column) => !majorities[column]);
@@ -94,7 +97,7 @@ function codeTable(table: EncodedTable, allocate: Allocate, ranksAll: boolean): 
     if (majority) return codeSparse(table, majority, own, allocate);
     return categories
       ? codeCategories(valuesAt(place), name ?? column, categories.length, own)
-      : codeNumbers(valuesAt(place), own, allocate, ranksAll);
+      : codeNumbers(valuesAt(place), own, allocate, randomCuts);
   });
   appendRowMajor(codes, rowCount, copiedWidth);
   return { codes, copiedWidth, columns, places };
@@ -170,14 +173,27 @@ function codeNumbers(
   values: Float64Array,
   codes: Uint16Array,
   allocate: Allocate,
-  ranksAll: boolean,
+  randomCuts: boolean,
 ): ColumnCodes {
-  const distinct = numberValues(values, Math.floor(MOST_HASHED * values.length) + 2);
+  const most = randomCuts ? FEWEST_GAPPED : Math.floor(MOST_HASHED * values.length) + 2;
+  const distinct = numberValues(values, most);
   if (distinct >= 0) return codeEachValue(distinct, codes, allocate);
-  if (ranksAll) return codeEachRow(values, codes);
-  const unranked = new Float64Array(allocate(values.byteLength));
-  unranked.set(values);
-  return { ...GAPLESS, levels: MAX_CODE, isExact: false, unranked };
+  return (randomCuts && codeLinearly(values, codes)) || codeEachRow(values, codes);
+}
+
+/** `null`, having written nothing, if rounding could move a value by a sizeable part of a step. */
+function codeLinearly(values: Float64Array, codes: Uint16Array): ColumnCodes | null {
+  let low = Infinity;
+  let high = -Infinity;
+  for (let row = 0; row < values.length; row++) {
+    if (values[row] < low) low = values[row];
+    if (values[row] > high) high = values[row];
+  }
+  const scale = (LINEAR_LEVELS - 1) / (high - low);
+  if (!(scale > 0 && scale * Math.max(-low, high) < 2 ** 46)) return null;
+  // NaN is stored as 0.
+  for (let row = 0; row < values.length; row++) codes[row] = (values[row] - low) * scale + 1;
+  return { ...GAPLESS, levels: LINEAR_LEVELS, isExact: false, isLinear: true };
 }
 
 function codeEachRow(values: Float64Array, codes: Uint16Array): ColumnCodes {

@@ -48,9 +48,6 @@ const WORK_BETWEEN_PAUSES = 2 ** 22;
 /** No moderate weight counts as less than this, so that the criteria's products do not vanish. */
 const LIGHTEST = 1e-60;
 
-/** A share of the columns that a node draws. */
-const SELDOM_DRAWN = 1 / 32;
-
 interface Limits {
   readonly maxDepth: number;
   readonly minSplitRows: number;
@@ -61,11 +58,6 @@ interface Limits {
 
 /** The trees of one fit share a grower, which goes when their data does. */
 const idleGrowers = /* @__PURE__ */ new WeakMap<EncodedTable, Grower>();
-
-/** A random cut can do without ranks, and a column that is seldom drawn does not repay its sort. */
-function needsRanks(settings: TreeSettings, width: number): boolean {
-  return !settings.randomCuts || countCandidates(settings, width) > SELDOM_DRAWN * width;
-}
 
 /**
  * Grows one tree, and writes to `keys` the answer's key for each of its rows. If that fails or is
@@ -81,8 +73,8 @@ export function* growTree(
   let grower = idleGrowers.get(table);
   idleGrowers.delete(table);
   try {
-    const ranksAll = needsRanks(settings, table.schema.width);
-    if (!grower || (ranksAll && !grower.ranksAll)) grower = new Grower(data, table, ranksAll);
+    const { randomCuts = false } = settings;
+    if (grower?.randomCuts !== randomCuts) grower = new Grower(data, table, randomCuts);
     const tree = yield* grower.grow(settings, sample, keys);
     idleGrowers.set(table, grower);
     return tree;
@@ -110,7 +102,7 @@ function markRows(keys: Int32Array, key: number): void {
  * node are one range of the workspace, and the open nodes wait on a stack.
  */
 class Grower {
-  readonly ranksAll: boolean;
+  readonly randomCuts: boolean;
   readonly #table: EncodedTable;
   readonly #isRegression: boolean;
   readonly #splitter: Splitter;
@@ -127,11 +119,11 @@ class Grower {
   #criterion!: Criterion;
   #twoClassCriterion!: Criterion;
 
-  constructor({ targets, allocate }: Dataset, table: EncodedTable, ranksAll: boolean) {
-    this.ranksAll = ranksAll;
+  constructor({ targets, allocate }: Dataset, table: EncodedTable, randomCuts: boolean) {
+    this.randomCuts = randomCuts;
     this.#table = table;
     this.#isRegression = targets.classes.length === 0;
-    this.#splitter = new Splitter(table, codesOf(table, allocate, ranksAll));
+    this.#splitter = new Splitter(table, codesOf(table, allocate, randomCuts));
     this.#builder = new TreeBuilder(targets.classes.length);
     // Sums of the very largest targets would overflow. A power of two changes no rounding.
     const unit = targets.values.some((value) => Math.abs(value) > 1e250) ? 2 ** 200 : 1;
@@ -141,7 +133,7 @@ class Grower {
   }
 
   *grow(settings: TreeSettings, sample: Sample, keys?: Int32Array): Training<FlatTree> {
-    const { combinationSize = 1, randomCuts = false, minSamplesLeaf = 1, strategy } = settings;
+    const { combinationSize = 1, minSamplesLeaf = 1, strategy } = settings;
     const candidateCount = countCandidates(settings, this.#table.schema.width);
     const scaling =
       combinationSize > 1
@@ -153,7 +145,7 @@ class Grower {
       candidateCount,
       combinationSize,
       scaling,
-      randomCuts,
+      randomCuts: this.randomCuts,
       strategy,
     });
     this.#chooseCriteria(settings);
@@ -173,7 +165,7 @@ class Grower {
     const stack = this.#stack;
     stack.push(0, 0, rowCount, 0);
     for (;;) {
-      this.#growSome(limits, randomCuts, Math.ceil(WORK_BETWEEN_PAUSES / candidateCount), keys);
+      this.#growSome(limits, Math.ceil(WORK_BETWEEN_PAUSES / candidateCount), keys);
       if (stack.length === 0) break;
       // Left children go first, so every row before the next node's range is in a leaf.
       const open = stack[stack.length - 3];
@@ -227,7 +219,7 @@ class Grower {
   }
 
   /** Settles open nodes until they have held `rowBudget` rows in all. */
-  #growSome(limits: Limits, randomCuts: boolean, rowBudget: number, keys?: Int32Array): void {
+  #growSome(limits: Limits, rowBudget: number, keys?: Int32Array): void {
     const stack = this.#stack;
     while (stack.length > 0 && rowBudget > 0) {
       const depth = stack.pop() as number;
@@ -238,7 +230,7 @@ class Grower {
       const isMixed = this.#isRegression ? loadQuantities(start, end) : loadClasses(start, end);
       const maySplit = isMixed && depth < limits.maxDepth && node.size >= limits.minSplitRows;
       if (maySplit && this.#findSplit(limits)) {
-        const left = this.#maker.make(id, start, randomCuts);
+        const left = this.#maker.make(id, start, this.randomCuts);
         const middle = start + bestSplit.leftRows;
         stack.push(left + 1, middle, end, depth + 1, left, start, middle, depth + 1);
       } else {

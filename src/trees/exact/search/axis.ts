@@ -32,7 +32,7 @@ export class ColumnAxis implements Axis {
   readonly commonGap: number;
   readonly rare: RareRows | null;
   readonly lists: RareLists | null;
-  readonly unranked: Float64Array | null;
+  readonly isLinear: boolean;
   /** The column is known to be constant in any node that begins before this among the tree's rows. */
   constantUntil = 0;
   /** Row r has the value `values[r * width + column]`. */
@@ -43,8 +43,7 @@ export class ColumnAxis implements Axis {
   private readonly rowMajorStart: number;
   private readonly rowMajorWidth: number;
   private readonly mostRowMajor: number;
-  /** See `ColumnCodes`. Random cuts add it to other exact columns, once they need it. */
-  valuesOfCodes: Float64Array | null;
+  readonly valuesOfCodes: Float64Array | null;
 
   constructor({ schema, values, rowCount }: EncodedTable, all: Codes, column: number) {
     const { codes, copiedWidth } = all;
@@ -58,7 +57,7 @@ export class ColumnAxis implements Axis {
     this.commonGap = own.commonGap | 0;
     this.rare = own.rare ?? null;
     this.lists = own.rare?.list ? new RareLists(own.rare.list) : null;
-    this.unranked = own.unranked ?? null;
+    this.isLinear = own.isLinear ?? false;
     this.valuesOfCodes = own.valuesOfCodes ?? null;
     this.values = values;
     this.width = schema.width;

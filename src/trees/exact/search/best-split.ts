@@ -30,6 +30,8 @@ class BestSplit {
   cutCode = 0;
   /** Set only for a random cut. */
   threshold = NaN;
+  /** How far along its range a linear column is cut, while its threshold is yet to be found. */
+  share = NaN;
 
   private impurity = NaN;
   private tolerance = NaN;

@@ -8,10 +8,6 @@ import { bestSplit } from "./best-split.ts";
 import { makeHistogram, releaseCells, reserveCells, scanHistogram } from "./histogram.ts";
 import { enterBin, enterOneCut } from "./one-cut.ts";
 
-/** A column with more codes than this keeps its values out of the cache, so small nodes avoid them. */
-const CACHED_LEVELS = 1024;
-const SMALL_NODE = 256;
-
 /** The threshold `share` of the way from `low` to `high`, and always below `high`. */
 function cutAt(share: number, low: number, high: number): number {
   const between = low * (1 - share) + high * share;
@@ -19,9 +15,7 @@ function cutAt(share: number, low: number, high: number): number {
 }
 
 export function copyColumn(axis: ColumnAxis, { half }: ComputedAxis): void {
-  const source = axis.unranked ?? axis.values;
-  const width = axis.unranked ? 1 : axis.width;
-  const column = axis.unranked ? 0 : axis.column;
+  const { values: source, width, column } = axis;
   const { rows, values } = work;
   // Four at a time, as in `ColumnAxis.loadCodes`.
   for (let at = 0, to = half, { size } = node; at < size; at = (at + 4) | 0, to = (to + 8) | 0) {
@@ -53,6 +47,10 @@ function loadSides({ half }: ComputedAxis, threshold: number): boolean {
 export function loadRandomCut(column: ColumnAxis | undefined, leader: ComputedAxis): number {
   if (column && bestSplit.cutCode >= 0) {
     column.loadCodes();
+    if (column.isLinear) {
+      measureCodes();
+      bestSplit.threshold = settleCut(column, bestSplit.cutCode, bestSplit.share);
+    }
     return bestSplit.cutCode;
   }
   loadSides(leader, bestSplit.threshold);
@@ -98,17 +96,56 @@ export function cutCodes(
   candidate: number,
   share: number,
 ): boolean {
-  if (!axis.isExact || (axis.levels > CACHED_LEVELS && node.size <= SMALL_NODE)) return false;
+  if (!axis.valuesOfCodes && !axis.isLinear) return false;
   axis.loadCodes();
   measureCodes();
   const { lowestCode: low, highestCode: high } = codeRange;
   if (low === 0) return false;
-  if (low === high) return true;
-
-  const threshold = thresholdAmong(axis, low, high, share);
-  const cutCode = cutCodeOf(axis, low, high, threshold);
-  if (enterOneCut(criterion, candidate, cutCode)) bestSplit.threshold = threshold;
+  if (axis.isLinear) {
+    // The codes tell the threshold to within a step. Unless some row is that close, it can wait.
+    const cutCode = (low + share * (high - low) + 0.5) | 0;
+    if (hasCodeNear(cutCode)) settleCut(axis, cutCode, share);
+    if (enterOneCut(criterion, candidate, cutCode)) bestSplit.share = share;
+  } else if (low < high) {
+    const threshold = thresholdAmong(axis, low, high, share);
+    const cutCode = cutCodeOf(axis, low, high, threshold);
+    if (enterOneCut(criterion, candidate, cutCode)) bestSplit.threshold = threshold;
+  }
   return true;
+}
+
+const isNear = (code: number, cutCode: number): boolean => ((code - cutCode + 1) & 0xfffff) < 3;
+
+function hasCodeNear(cutCode: number): boolean {
+  const { codes } = work;
+  for (let at = 0, { size } = node; at < size; at = (at + 2) | 0) {
+    if (isNear(codes[at], cutCode) || isNear(codes[at | 1], cutCode)) return true;
+  }
+  return false;
+}
+
+/**
+ * Returns the threshold of a linear column's cut, from the values behind the lowest and highest of the
+ * measured codes. The rows near `cutCode` get the code of their true side.
+ */
+function settleCut(axis: ColumnAxis, cutCode: number, share: number): number {
+  const { codes, picked } = work;
+  const { lowestCode, highestCode } = codeRange;
+  let low = Infinity;
+  let high = -Infinity;
+  let count = 0;
+  for (let position = 0, { size } = node; position < size; position++) {
+    const code = codes[position];
+    if (code === lowestCode) low = Math.min(low, axis.valueAt(position));
+    if (code === highestCode) high = Math.max(high, axis.valueAt(position));
+    if (isNear(code, cutCode)) picked[count++] = position;
+  }
+  const threshold = cutAt(share, low, high);
+  for (let at = 0; at < count; at++) {
+    codes[picked[at]] = cutCode + +(axis.valueAt(picked[at]) > threshold);
+    node.loadedAxis = NO_AXIS;
+  }
+  return threshold;
 }
 
 /** As `cutCodes`, from the `count` rare rows that are picked in a sparse column. */
@@ -120,7 +157,8 @@ export function cutSparse(
   majorityCode: number,
   count: number,
 ): boolean {
-  if (!axis.isExact) return false;
+  const values = axis.valuesOfCodes;
+  if (!values) return false;
   const { buckets } = work;
   let low = count < node.size ? majorityCode : buckets[0];
   let high = low;
@@ -132,64 +170,35 @@ export function cutSparse(
   if (low === high) return true;
 
   const threshold = thresholdAmong(axis, low, high, share);
-  const cutCode = cutCodeOf(axis, low, high, threshold);
   // The majority gets a third bin, which joins the first if it lies on the left.
-  for (let at = 0; at < count; at++) buckets[at] = (cutCode - buckets[at]) >>> 31;
+  for (let at = 0; at < count; at++) buckets[at] = +(values[buckets[at]] > threshold);
   const { binWidth } = criterion;
   const left = reserveCells(3 * binWidth);
   const rest = left + 2 * binWidth;
   criterion.countPicked(count, 0, left, rest);
   const { cells } = work;
-  for (let cell = 0; majorityCode <= cutCode && cell < binWidth; cell++)
-    cells[left + cell] += cells[rest + cell];
-  if (enterBin(criterion, candidate, cutCode, left)) bestSplit.threshold = threshold;
+  if (values[majorityCode] <= threshold) {
+    for (let cell = 0; cell < binWidth; cell++) cells[left + cell] += cells[rest + cell];
+  }
+  if (!enterBin(criterion, candidate, 0, left)) return true;
+  bestSplit.setCutCode(cutCodeOf(axis, low, high, threshold));
+  bestSplit.threshold = threshold;
   return true;
 }
 
 /** The threshold `share` of the way from the value of the code `low` to that of `high`. */
 export function thresholdAmong(axis: ColumnAxis, low: number, high: number, share: number): number {
-  const values = (axis.valuesOfCodes ??= listValues(axis));
+  const values = axis.valuesOfCodes as Float64Array;
   return cutAt(share, values[low], values[high]);
 }
 
-/** The highest code that goes left. */
+/** The highest code that goes left, by a binary search without branches. */
 function cutCodeOf(axis: ColumnAxis, low: number, high: number, threshold: number): number {
   const values = axis.valuesOfCodes as Float64Array;
-  // A search of the whole column always begins with the same probes, which stay in the cache.
-  return axis.levels > CACHED_LEVELS
-    ? lastCodeUpTo(values, threshold, 1, axis.levels)
-    : lastCodeUpTo(values, threshold, low, high - low);
-}
-
-/** A binary search without branches, among the `count` codes from `first` on. */
-function lastCodeUpTo(
-  values: Float64Array,
-  threshold: number,
-  first: number,
-  count: number,
-): number {
-  let code = first;
-  for (let span = count; span > 1; span -= span >> 1) {
-    code += (span >> 1) & ((0 - +(values[code + (span >> 1)] <= threshold)) | 0);
+  let code = low;
+  for (let span = high - low; span > 1; span -= span >> 1) {
+    const middle = (code + (span >> 1)) | 0;
+    code = (code + ((span >> 1) & (0 - +(values[middle] <= threshold)))) | 0;
   }
   return code;
-}
-
-/** The value for each code of an exact column. An unused code has that of the next used one. */
-function listValues({
-  codes,
-  columnStart,
-  levels,
-  values,
-  width,
-  column,
-}: ColumnAxis): Float64Array {
-  const byCode = new Float64Array(levels + 1).fill(NaN);
-  for (let row = 0; row * width < values.length; row++) {
-    byCode[codes[columnStart + row]] = values[row * width + column];
-  }
-  for (let code = levels - 1; code > 0; code--) {
-    if (Number.isNaN(byCode[code])) byCode[code] = byCode[code + 1];
-  }
-  return byCode;
 }
