@@ -15,14 +15,13 @@ import { MAX_CODE, reserveWorkspace, work } from "./workspace.ts";
  */
 export interface Codes {
   /**
-   * `codes[place * rowCount + row]`. For a table too large for the cache, a row-major copy of the
-   * first `copiedWidth` places follows: a small node's rows are far apart, and there each brings all
-   * its codes.
+   * `codes[place * rowCount + row]`. For a table too large for the cache, a row-major copy that is
+   * `copiedWidth` wide follows: a small node's rows are far apart, and there each brings all its codes.
    */
   readonly codes: Uint16Array;
   readonly copiedWidth: number;
   readonly columns: readonly ColumnCodes[];
-  /** By column. Sparse columns come last, and two-valued ones have none. */
+  /** By column. One that has `rare` rows needs none. */
   readonly places: Int32Array;
 }
 
@@ -79,77 +78,60 @@ function codeTable(table: EncodedTable, allocate: Allocate, randomCuts: boolean)
   const { schema, rowCount } = table;
   const majorities = findMajorities(table, allocate);
   const dense = range(schema.width).filter((column) => !majorities[column]);
-  const sparse = range(schema.width).filter((column) => majorities[column]?.isTwoValued === false);
-  const places = new Int32Array(schema.width);
-  [...dense, ...sparse].forEach((column, place) => (places[column] = place));
-
   const hasCopy = dense.length * rowCount > CACHED_CELLS && dense.length <= WIDEST_COPY;
   const copiedWidth = hasCopy ? dense.length : 0;
-  const codes = new Uint16Array(
-    allocate(2 * rowCount * (dense.length + sparse.length + copiedWidth)),
-  );
+  const codes = new Uint16Array(allocate(2 * rowCount * (dense.length + copiedWidth)));
   const valuesAt = columnReader(table, dense);
+  const places = new Int32Array(schema.width);
+  dense.forEach((column, place) => (places[column] = place));
   const columns = schema.columns.map(({ categories, name }, column) => {
     const majority = majorities[column];
     if (majority?.isTwoValued) return codeTwoValued(majority, rowCount, allocate);
+    if (majority) return codeSparse(table, majority, allocate);
     const place = places[column];
     const own = codes.subarray(place * rowCount, (place + 1) * rowCount);
-    if (majority) return codeSparse(table, majority, own, allocate);
     return categories
       ? codeCategories(valuesAt(place), name ?? column, categories.length, own)
       : codeNumbers(valuesAt(place), own, allocate, randomCuts);
   });
-  appendRowMajor(codes, rowCount, copiedWidth);
+  if (hasCopy) appendRowMajor(codes, rowCount, copiedWidth);
   return { codes, copiedWidth, columns, places };
 }
 
 function codeTwoValued(majority: Majority, rowCount: number, allocate: Allocate): ColumnCodes {
   const { value, other, bits, rareCount } = majority;
   const majorityCode = value < other ? 1 : 2;
-  let list = null;
-  if (rareCount <= MOST_RARE * rowCount) {
-    list = new Int32Array(allocate(8 * rareCount)).fill(3 - majorityCode);
-    const rows = majority.rows();
-    for (let at = 0; at < rareCount; at++) list[2 * at] = rows[at];
-  }
-  const valuesOfCodes = Float64Array.of(NaN, Math.min(value, other), Math.max(value, other));
+  const list = rareCount <= MOST_RARE * rowCount ? majority.list(3 - majorityCode, allocate) : null;
   return {
     ...GAPLESS,
     levels: 2,
-    valuesOfCodes,
-    rare: { majorityCode, isTwoValued: true, bits, list },
+    valuesOfCodes: Float64Array.of(NaN, Math.min(value, other), Math.max(value, other)),
+    rare: { majorityCode, isTwoValued: true, bits, list, counts: null },
   };
 }
 
 /** Codes only the rare rows, and one more that stands for the majority. */
-function codeSparse(
-  { values, schema }: EncodedTable,
-  majority: Majority,
-  codes: Uint16Array,
-  allocate: Allocate,
-): ColumnCodes {
+function codeSparse(table: EncodedTable, majority: Majority, allocate: Allocate): ColumnCodes {
+  const { values, schema } = table;
   const { column, value, bits, rareCount } = majority;
-  const rows = majority.rows();
-  const { keys, items } = work;
+  const { keys, items, codes } = work;
+  const list = majority.list(0, allocate);
   let present = 0;
   for (let at = 0; at <= rareCount; at++) {
-    const own = at < rareCount ? values[rows[at] * schema.width + column] + 0 : value;
+    const own = at < rareCount ? values[list[2 * at] * schema.width + column] + 0 : value;
     keys[present] = own;
     items[present] = at;
-    present += +(own === own);
+    codes[at] = 0;
+    if (own === own) present++;
   }
   sortItems(0, present);
-  const rareCodes = new Uint16Array(rareCount + 1);
-  const coded = codeSorted(0, present, value, FEWEST_GAPPED_SPARSE, rareCodes);
-  const majorityCode = rareCodes[rareCount];
-  const list = new Int32Array(allocate(8 * rareCount));
-  codes.fill(majorityCode);
-  for (let at = 0; at < rareCount; at++) {
-    list[2 * at] = rows[at];
-    list[2 * at + 1] = codes[rows[at]] = rareCodes[at];
-  }
-  const rare = { majorityCode, isTwoValued: false, bits, list };
-  return { ...withValues(coded, 0, present, rareCodes, allocate), rare };
+  const coded = codeSorted(0, present, value, FEWEST_GAPPED_SPARSE, codes);
+  for (let at = 0; at < rareCount; at++) list[2 * at + 1] = codes[at];
+  const counts = majority.counts(allocate);
+  return {
+    ...withValues(coded, 0, present, codes, allocate),
+    rare: { majorityCode: codes[rareCount], isTwoValued: false, bits, list, counts },
+  };
 }
 
 function codeCategories(

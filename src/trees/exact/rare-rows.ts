@@ -11,15 +11,30 @@ const CELLS_PER_LINE = 8;
 /** Stands for a missing value, so that one equals another. No cell is infinite. */
 const MISSING = -Infinity;
 
-/** The rows of a sparse or two-valued column that do not have its commonest code. */
+/** The rows of a sparse or two-valued column that lack its commonest code. It has no other codes. */
 export interface RareRows {
   readonly majorityCode: number;
-  /** Whether every row has code 1 or 2. Such a column has no other codes than its bits. */
+  /** Whether every row has code 1 or 2. */
   readonly isTwoValued: boolean;
   /** Bit `row & 31` of `bits[row >> 5]` is set for a rare row. */
   readonly bits: Int32Array;
-  /** For a sparse column, pairs of a rare row and its code. */
+  /** For a sparse column, pairs of a rare row and its code, in order of row. */
   readonly list: Int32Array | null;
+  /** By word of the bits: the rare rows before it. Not for a two-valued column. */
+  readonly counts: Int32Array | null;
+}
+
+/** The code of a row that is rare. */
+export function rareCodeOf({ bits, list, counts, majorityCode }: RareRows, row: number): number {
+  if (!list || !counts) return 3 - majorityCode;
+  const index = (counts[row >> 5] + countBits(bits[row >> 5] & ~(-1 << row))) | 0;
+  return list[(index << 1) | 1];
+}
+
+function countBits(word: number): number {
+  const twos = (word - ((word >>> 1) & 0x55555555)) | 0;
+  const fours = ((twos & 0x33333333) + ((twos >>> 2) & 0x33333333)) | 0;
+  return Math.imul((fours + (fours >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }
 
 /** A value that fills much of a column, and the rows that differ from it. */
@@ -60,16 +75,24 @@ export class Majority {
     }
   }
 
-  /** The rare rows, in order. */
-  rows(): Int32Array {
+  /** `RareRows.list`, with `code` for every row. */
+  list(code: number, allocate: Allocate): Int32Array {
     const { bits } = this;
-    const rows = new Int32Array(this.rareCount);
+    const list = new Int32Array(allocate(8 * this.rareCount)).fill(code);
     for (let at = 0, count = 0; at < bits.length; at++) {
       for (let word = bits[at]; word !== 0; word &= word - 1) {
-        rows[count++] = 32 * at + lowestBit(word);
+        list[2 * count++] = 32 * at + lowestBit(word);
       }
     }
-    return rows;
+    return list;
+  }
+
+  /** `RareRows.counts`. */
+  counts(allocate: Allocate): Int32Array {
+    const { bits } = this;
+    const counts = new Int32Array(allocate(bits.byteLength));
+    for (let at = 1; at < bits.length; at++) counts[at] = counts[at - 1] + countBits(bits[at - 1]);
+    return counts;
   }
 }
 

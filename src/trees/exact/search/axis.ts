@@ -1,9 +1,9 @@
 import type { EncodedTable } from "../../../core/data/dataset.ts";
 import type { Codes } from "../codes.ts";
 import { node } from "../node-rows.ts";
-import type { RareRows } from "../rare-rows.ts";
+import { rareCodeOf, type RareRows } from "../rare-rows.ts";
 import { work } from "../workspace.ts";
-import { RareLists } from "./rare-lists.ts";
+import { pickRareRows, RareLists } from "./rare-lists.ts";
 
 /** One way to line up the node's rows: by a column of the table, or by computed values. */
 export interface Axis {
@@ -65,7 +65,7 @@ export class ColumnAxis implements Axis {
     this.columnStart = place * rowCount;
     this.rowMajorStart = codes.length - rowCount * copiedWidth + place;
     this.rowMajorWidth = copiedWidth;
-    this.mostRowMajor = !own.rare && copiedWidth > 0 ? Math.min(rowCount >> 3, MOST_ROW_MAJOR) : 0;
+    this.mostRowMajor = copiedWidth > 0 ? Math.min(rowCount >> 3, MOST_ROW_MAJOR) : 0;
   }
 
   loadCodes(): void {
@@ -73,6 +73,7 @@ export class ColumnAxis implements Axis {
     node.loadedAxis = this.column;
     const { rare } = this;
     if (rare?.isTwoValued) loadBits(rare.bits, rare.majorityCode);
+    else if (rare) loadPicked(pickRareRows(this), rare.majorityCode);
     else if (node.size > this.mostRowMajor) gatherCodes(this.codes, this.columnStart, 1);
     else gatherCodes(this.codes, this.rowMajorStart, this.rowMajorWidth);
   }
@@ -97,8 +98,24 @@ export class ColumnAxis implements Axis {
 
   codeOf(row: number): number {
     const { rare } = this;
-    if (!rare?.isTwoValued) return this.codes[this.columnStart + row];
-    return (((rare.bits[row >> 5] >> row) ^ (rare.majorityCode - 1)) & 1) + 1;
+    if (!rare) return this.codes[this.columnStart + row];
+    return (rare.bits[row >> 5] >> row) & 1 ? rareCodeOf(rare, row) : rare.majorityCode;
+  }
+
+  /** The codes of all the table's rows. The next use of the workspace may overwrite them. */
+  allCodes(): Uint16Array {
+    const rowCount = this.values.length / this.width;
+    const { rare, columnStart } = this;
+    if (!rare) return this.codes.subarray(columnStart, columnStart + rowCount);
+    const { codes } = work;
+    const { bits, list, majorityCode } = rare;
+    if (list) {
+      codes.fill(majorityCode, 0, rowCount);
+      for (let at = 0; at < list.length; at += 2) codes[list[at]] = list[at + 1];
+    } else {
+      for (let row = 0; row < rowCount; row++) codes[row] = codeOfBit(bits, row, majorityCode);
+    }
+    return codes.subarray(0, rowCount);
   }
 
   valueAt(position: number): number {
@@ -112,7 +129,7 @@ export class ColumnAxis implements Axis {
 }
 
 /** Loads `source[start + row × stride]` as each row's code. */
-export function gatherCodes(source: Uint16Array, start: number, stride: number): void {
+function gatherCodes(source: Uint16Array, start: number, stride: number): void {
   const { rows, codes } = work;
   // V8 checks `source` once a turn, so each turn takes four rows.
   for (let at = 0, { size } = node; at < size; at = (at + 4) | 0) {
@@ -123,11 +140,21 @@ export function gatherCodes(source: Uint16Array, start: number, stride: number):
   }
 }
 
+function loadPicked(count: number, majorityCode: number): void {
+  const { codes, items, buckets } = work;
+  const { size } = node;
+  codes.fill(majorityCode, 0, size);
+  for (let at = 0; at < count; at++) codes[items[at]] = buckets[at];
+  codes[size] = codes[size + 1] = codes[size + 2] = codes[0];
+}
+
+const codeOfBit = (bits: Int32Array, row: number, majorityCode: number): number =>
+  (((bits[row >> 5] >> row) ^ (majorityCode - 1)) & 1) + 1;
+
 function loadBits(bits: Int32Array, majorityCode: number): void {
   const { rows, codes } = work;
-  const flip = majorityCode - 1;
   for (let at = 0, { size } = node; at < size; at = (at + 2) | 0) {
-    codes[at] = (((bits[rows[at] >> 5] >> rows[at]) ^ flip) & 1) + 1;
-    codes[at | 1] = (((bits[rows[at | 1] >> 5] >> rows[at | 1]) ^ flip) & 1) + 1;
+    codes[at] = codeOfBit(bits, rows[at], majorityCode);
+    codes[at | 1] = codeOfBit(bits, rows[at | 1], majorityCode);
   }
 }

@@ -29,15 +29,14 @@ export interface Digit {
 export function bundleColumns(columns: readonly ColumnAxis[], rowCount: number): (Digit | null)[] {
   let bundle: Bundle | undefined;
   const digits = columns.map((axis) => {
-    const { isCategorical, levels, rare, columnStart } = axis;
+    const { isCategorical, levels, rare } = axis;
     if (isCategorical || levels < 2 || levels > MOST_LEVELS) return null;
     if (rare?.list && rare.list.length / 2 < LEAST_RARE * rowCount) return null;
-    const hasMissing =
-      !rare?.isTwoValued && axis.codes.subarray(columnStart, columnStart + rowCount).includes(0);
-    const lowest = hasMissing ? 0 : 1;
+    const codes = axis.allCodes();
+    const lowest = !rare?.isTwoValued && codes.includes(0) ? 0 : 1;
     const radix = levels + 1 - lowest;
     if (!bundle || bundle.span * radix > BYTE_VALUES) bundle = new Bundle(rowCount);
-    return bundle.add(axis, lowest, radix);
+    return bundle.add(codes, lowest, radix);
   });
   return digits.map((digit) => (digit && digit.bundle.digits.length > 1 ? digit : null));
 }
@@ -57,10 +56,10 @@ class Bundle {
     this.#bytes = new Uint8Array(rowCount);
   }
 
-  add(axis: ColumnAxis, lowest: number, radix: number): Digit {
+  add(codes: Uint16Array, lowest: number, radix: number): Digit {
     const bytes = this.#bytes;
     const { span } = this;
-    for (let row = 0; row < bytes.length; row++) bytes[row] += (axis.codeOf(row) - lowest) * span;
+    for (let row = 0; row < bytes.length; row++) bytes[row] += (codes[row] - lowest) * span;
     const digit = { bundle: this, lowest, radix, firstBin: this.#binCount };
     this.digits.push(digit);
     this.span *= radix;

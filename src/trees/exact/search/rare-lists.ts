@@ -4,7 +4,7 @@
  * nearest ancestor left, if that is shorter than the node.
  */
 import { node, numberRows } from "../node-rows.ts";
-import type { RareRows } from "../rare-rows.ts";
+import { rareCodeOf, type RareRows } from "../rare-rows.ts";
 import { work } from "../workspace.ts";
 import type { ColumnAxis } from "./axis.ts";
 
@@ -84,9 +84,10 @@ export function suitsList({ lists }: ColumnAxis): boolean {
  */
 export function pickRareRows(axis: ColumnAxis): number {
   const { lists } = axis;
-  if (!lists) return pickFromBits(axis);
+  const rare = axis.rare as RareRows;
+  if (!lists) return pickFromBits(rare);
   const listed = lists.nearest();
-  const count = listed < node.size ? pickFromList(lists) : pickFromBits(axis);
+  const count = listed < node.size ? pickFromList(lists) : pickFromBits(rare);
   if (count > 0 && count < MOST_KEPT * listed && node.size >= FEWEST_ROWS) lists.push(count);
   return count;
 }
@@ -116,9 +117,9 @@ function pickFromList({ pairs, start, end }: RareLists): number {
   return count;
 }
 
-function pickFromBits({ codes, columnStart, rare }: ColumnAxis): number {
+function pickFromBits(rare: RareRows): number {
   const { rows, items, buckets } = work;
-  const { bits, isTwoValued, majorityCode } = rare as RareRows;
+  const { bits } = rare;
   const { size } = node;
   let count = 0;
   // V8 checks `bits` once a turn, so each turn takes two rows.
@@ -130,7 +131,7 @@ function pickFromBits({ codes, columnStart, rare }: ColumnAxis): number {
     count = (count + first + second) | 0;
   }
   for (let at = 0; at < count; at++) {
-    buckets[at] = isTwoValued ? 3 - majorityCode : codes[(columnStart + rows[items[at]]) | 0];
+    buckets[at] = rareCodeOf(rare, rows[items[at]]);
   }
   return count;
 }
