@@ -84,10 +84,16 @@ export function allocatePrivately(bytes: number): ArrayBuffer {
   return new ArrayBuffer(bytes);
 }
 
+/** The largest of some values that are not negative. */
+export function largest(values: Float64Array): number {
+  let top = 0;
+  for (let at = 0; at < values.length; at++) if (values[at] > top) top = values[at];
+  return top;
+}
+
 /** Weights in the same ratios, but not so large that sums overflow nor so small that products vanish. */
 export function moderate(weights: Float64Array): Float64Array {
-  let heaviest = 0;
-  for (let at = 0; at < weights.length; at++) if (weights[at] > heaviest) heaviest = weights[at];
+  const heaviest = largest(weights);
   const isModerate = heaviest === 0 || (heaviest > 1e-9 && heaviest < 1e9);
   return isModerate ? weights : weights.map((weight) => weight / heaviest);
 }

@@ -291,3 +291,27 @@ describe("the model", () => {
     expectClose(boosted.errors, [0.2]);
   });
 });
+
+test.each([{}, { ccpAlpha: 0.004 }, { classWeight: { a: 0 } }, { combinationSize: 2 }])(
+  "a round's error is that of the member's own predictions, for a tree with %o",
+  (options) => {
+    const X = Array.from({ length: 400 }, (_, row) => [
+      row % 11 ? Math.sin(row) : NaN,
+      `level ${(row * row) % 47}`,
+      row % 7 ? 0 : row,
+    ]);
+    const y = X.map((_, row) => "abbc"[(((row * row) % 47) + +(Math.sin(row) > 0.5)) % 4]);
+    const errors: number[][] = [];
+    adaBoostClassifier({
+      estimator: decisionTreeClassifier({ maxDepth: 3, ...options }),
+      nEstimators: 4,
+      onRound: ({ member, error, rowWeights }) => {
+        const predicted = member.predict(X);
+        const wrong = rowWeights.filter((_, row) => predicted[row] !== y[row]);
+        errors.push([error, wrong.reduce((total, weight) => total + weight, 0)]);
+      },
+    }).fit(X, y, { sampleWeight: X.map((_, row) => row % 5) });
+    expect(errors.length).toBeGreaterThan(1);
+    for (const [reported, found] of errors) expect(reported).toBeCloseTo(found, 12);
+  },
+);

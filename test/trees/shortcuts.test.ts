@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { normal, Random } from "../../src/core/random.ts";
-import { treeRules } from "../../src/index.ts";
+import { treeNodes, treeRules } from "../../src/index.ts";
 import { treeLearner } from "../../src/trees/decision-tree.ts";
 
 test.each([
@@ -36,7 +36,7 @@ test.each([
   },
 );
 
-test("random cuts on unranked columns part the rows as their thresholds say", () => {
+test("random cuts on linear codes part the rows as their thresholds say", () => {
   const random = new Random(2);
   const X = Array.from({ length: 300 }, () =>
     Array.from({ length: 64 }, (_, column) =>
@@ -50,4 +50,66 @@ test("random cuts on unranked columns part the rows as their thresholds say", ()
   const y = X.map(() => random.below(3));
   const learner = treeLearner("tree", "classification", { randomCuts: true, maxFeatures: 2 });
   expect([...learner.fit(X, y).predict(X)]).toEqual(y);
+});
+
+test.each([
+  ["a large offset", (signal: number) => 1e9 + signal / 1000],
+  ["one group far from the rest", (signal: number, flag: number) => signal + 1e12 * flag],
+])("subtracted histograms give the tree that sorting does, for targets with %s", (_, target) => {
+  const random = new Random(3);
+  const X = Array.from({ length: 2000 }, () =>
+    [2, 2, 3, 9, 60, 2].map((count) => random.below(count)),
+  );
+  // A twin ties with every cut of its column, and rounding must not pick the winner.
+  for (const row of X) row.push(8 - row[3]);
+  const y = X.map((row) => target(row[3] + row[4] / 9 + normal(random), row[0]));
+  const [subtracted, sorted] = ([undefined, "sorted"] as const).map((strategy) =>
+    treeNodes(treeLearner("tree", "regression", { strategy, maxDepth: 6 }).fit(X, y)),
+  );
+  expect(subtracted).toEqual(sorted);
+});
+
+test.each([2, 4, 0])("random cuts are those that the values give: %i classes", (classes) => {
+  const random = new Random(4);
+  const X = Array.from({ length: 1500 }, () => [
+    normal(random),
+    Math.exp(5 * normal(random)),
+    random.below(600),
+    random.below(3) ? normal(random) : 1,
+    random.below(6) ? 0 : normal(random),
+  ]);
+  const y = X.map(([a, , , d]) =>
+    classes ? Math.floor(Math.abs(a + normal(random))) % classes : a * d,
+  );
+  const task = classes ? "classification" : "regression";
+  const learner = treeLearner("tree", task, { randomCuts: true, maxFeatures: 3 });
+  // One far row of no weight crowds all the others into one code, so only their values can tell.
+  const sampleWeight = [...X.map(() => 1), 0];
+  const crowded = learner.fit([...X, X[0].map(() => 1e30)], [...y, y[0]], { sampleWeight });
+  expect(treeRules(learner.fit(X, y))).toBe(treeRules(crowded));
+});
+
+test.each([2, 5, 0])("wide sparse rows give the tree that sorting does: %i classes", (classes) => {
+  const random = new Random(5);
+  const rareCells = [
+    () => Math.exp(normal(random)),
+    () => normal(random),
+    () => 1,
+    () => (random.below(3) ? random.below(40) : NaN),
+  ];
+  const X = Array.from({ length: 1200 }, () =>
+    Array.from({ length: 24 }, (_, column) =>
+      random.below(5 + column) ? (column === 7 ? NaN : 0) : rareCells[column % 4](),
+    ),
+  );
+  const y = X.map((row) => {
+    const sum = row.reduce((total, cell) => total + (Math.sign(cell) || 0), normal(random));
+    return classes ? Math.floor(Math.abs(sum)) % classes : sum;
+  });
+  const task = classes ? "classification" : "regression";
+  const [sparse, sorted] = ([undefined, "sorted"] as const).map((strategy) =>
+    treeLearner("tree", task, { strategy, maxFeatures: 8 }).fit(X, y),
+  );
+  expect(treeRules(sparse)).toBe(treeRules(sorted));
+  expect(treeNodes(sparse).length).toBeGreaterThan(200);
 });

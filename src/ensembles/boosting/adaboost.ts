@@ -25,6 +25,8 @@ export function* boost(settings: BoostingSettings, data: Dataset, sample: Sample
   const { rowCount, classCount } = booster;
   const halfARow = 0.5 / Math.max(rowCount, 2);
   const first = normalized(sample.weights);
+  // Rounds write their weights to these in turn.
+  const room = [first.slice(), first.slice()];
   const rounds: Round[] = [];
 
   for (let round = 0, weights = first; round < nEstimators; round++) {
@@ -40,7 +42,7 @@ export function* boost(settings: BoostingSettings, data: Dataset, sample: Sample
     rounds.push({ member, error, say });
 
     // Step 4.
-    const next = error > 0 ? reweight(weights, losses, say) : first;
+    const next = error > 0 ? reweight(weights, losses, say, room[round & 1]) : first;
     onRound?.({ round, member, error, say, rowWeights: [...weights], nextRowWeights: [...next] });
     weights = next;
   }

@@ -1,3 +1,4 @@
+import { largest } from "../../core/arrays.ts";
 import type { Answers } from "../../core/voting/answers.ts";
 import { askMember } from "../../core/voting/ask-members.ts";
 import type { Dataset } from "../../core/data/dataset.ts";
@@ -83,13 +84,12 @@ export class RowLosses {
   /** AdaBoost.R2 measures each residual against the largest. */
   #scaleResiduals(): void {
     const losses = this.#losses;
-    let largest = 0;
-    for (let row = 0; row < losses.length; row++) if (losses[row] > largest) largest = losses[row];
-    if (largest === 0) return;
+    const worst = largest(losses);
+    if (worst === 0) return;
     const isLinear = this.#loss === "linear";
     const isSquare = this.#loss === "square";
     for (let row = 0; row < losses.length; row++) {
-      const ratio = losses[row] / largest;
+      const ratio = losses[row] / worst;
       losses[row] = isLinear ? ratio : isSquare ? ratio * ratio : 1 - Math.exp(-ratio);
     }
   }

@@ -19,18 +19,29 @@ export function weightedError(weights: Float64Array, losses: Float64Array): numb
   return error;
 }
 
-/** Both factors are divided by exp(say). The rescaling undoes that, and nothing overflows. */
-export function reweight(weights: Float64Array, losses: Float64Array, say: number): Float64Array {
-  const next = new Float64Array(weights.length);
-  const rightAndWrong = Float64Array.of(Math.exp(-2 * say), 1);
+/**
+ * Writes the new weights to `next`. Both factors are divided by
+ * exp(say). The rescaling undoes that, and nothing overflows.
+ */
+export function reweight(
+  weights: Float64Array,
+  losses: Float64Array,
+  say: number,
+  next: Float64Array,
+): Float64Array {
+  const right = Math.exp(-2 * say);
   let total = 0;
   for (let row = 0; row < weights.length; row++) {
     const loss = losses[row];
-    const factor = (loss | 0) === loss ? rightAndWrong[loss] : Math.exp(-2 * say * (1 - loss));
+    // For a loss of 0 or 1, a choice between the two would be a branch that cannot be predicted.
+    const factor =
+      (loss | 0) === loss ? loss + (1 - loss) * right : Math.exp(-2 * say * (1 - loss));
     total += next[row] = weights[row] * factor;
   }
   for (let row = 0; row < weights.length; row++) {
-    if (weights[row] > 0) next[row] = Math.max(next[row] / total || 0, LIGHTEST);
+    const share = next[row] / total;
+    next[row] = share >= LIGHTEST ? share : weights[row] > 0 ? LIGHTEST : 0;
   }
-  return next;
+  // A new view, since statistics are remembered by the identity of their weights.
+  return next.subarray();
 }

@@ -4,6 +4,7 @@
  * - A code is a cell's rank in its column (`codes.ts`), so the search compares small integers.
  * - A candidate is one input, or one combination of inputs, that a node tries.
  * - A rare row differs from the majority in a column where most rows agree (`rare-rows.ts`).
+ * - A bundle packs the codes of several columns into a byte (`search/bundles.ts`).
  * - An axis lines the node's rows up by a candidate, and a cut parts them at one place on it.
  * - A criterion (`criteria`) gives a cut's gain: the impurity that it removes.
  * - A position is a row's place in the node, and a slot is a class's place among those in the node.
@@ -123,7 +124,11 @@ class Grower {
     this.randomCuts = randomCuts;
     this.#table = table;
     this.#isRegression = targets.classes.length === 0;
-    this.#splitter = new Splitter(table, codesOf(table, allocate, randomCuts));
+    this.#splitter = new Splitter(
+      table,
+      codesOf(table, allocate, randomCuts),
+      targets.classes.length,
+    );
     this.#builder = new TreeBuilder(targets.classes.length);
     // Sums of the very largest targets would overflow. A power of two changes no rounding.
     const unit = targets.values.some((value) => Math.abs(value) > 1e250) ? 2 ** 200 : 1;
@@ -232,6 +237,7 @@ class Grower {
       if (maySplit && this.#findSplit(limits)) {
         const left = this.#maker.make(id, start, this.randomCuts);
         const middle = start + bestSplit.leftRows;
+        if (depth + 1 < limits.maxDepth) this.#splitter.handDown(middle);
         stack.push(left + 1, middle, end, depth + 1, left, start, middle, depth + 1);
       } else {
         node.mean *= this.#targetUnit;

@@ -13,6 +13,8 @@ export const node = {
   /** Regression: the mean, and a size that no target's error exceeds. Errors are in units of it. */
   mean: NaN,
   spread: NaN,
+  /** Regression: the mean less the first target, which a large offset leaves precise. */
+  meanOffset: NaN,
   /** Regression: the weighted sum of squared errors, and a bound on any one error. */
   squaredError: NaN,
   largestError: NaN,
@@ -141,6 +143,7 @@ export function loadQuantities(start: number, end: number): boolean {
   node.weight = total;
   node.classCount = 0;
   node.mean = origin + meanOffset;
+  node.meanOffset = meanOffset;
   node.spread = spread;
   if (spread === 0) return false;
 

@@ -1,143 +1,199 @@
 /*
- * Where a node tries most columns, those with few values are counted several at a time. Their codes
- * are the digits of one byte, and each column's histogram is folded out of that of the bytes.
+ * Where a node tries most columns, those with few values are counted many at a time. A bundle is a
+ * byte whose digits are the codes of some columns, and one pass over the rows counts the four bundles
+ * of a word. Each column's histogram is then folded out of its bundle's.
  */
-import type { Criterion } from "../criteria/criterion.ts";
-import { NO_AXIS, node } from "../node-rows.ts";
 import { work } from "../workspace.ts";
 import type { ColumnAxis } from "./axis.ts";
-import { makeHistogram, releaseCells, reserveCells } from "./histogram.ts";
+import { releaseCells, reserveCells } from "./histogram.ts";
 
 const BYTE_VALUES = 256;
-/** Two such columns fill a byte. */
-const MOST_LEVELS = 16;
-/** A column with a smaller share of rare rows is quicker to count from its list. */
+/** Columns share a bundle while the histograms of four such would stay in the first cache. */
+const MOST_SHARED_CELLS = 1024;
+/** A sparse column with more codes, or a smaller share of rare rows, is quicker to count from its list. */
+const MOST_SPARSE_LEVELS = 16;
 const LEAST_RARE = 0.04;
-/** With more cells than this for each row, folding costs more than the passes that it saves. */
-const MOST_CELLS_PER_ROW = 2;
 
 /** A column's code less `lowest`, which is below `radix`. */
 export interface Digit {
-  readonly bundle: Bundle;
   readonly lowest: number;
   readonly radix: number;
-  /** Where its bins begin among those of all the bundle's digits. */
-  readonly firstBin: number;
+  /** Where its bins begin among those of all the digits. */
+  readonly firstCell: number;
 }
 
-/** By column, its digit, if it shares a bundle with another. */
-export function bundleColumns(columns: readonly ColumnAxis[], rowCount: number): (Digit | null)[] {
-  let bundle: Bundle | undefined;
-  const digits = columns.map((axis) => {
-    const { isCategorical, levels, rare } = axis;
-    if (isCategorical || levels < 2 || levels > MOST_LEVELS) return null;
-    if (rare?.list && rare.list.length / 2 < LEAST_RARE * rowCount) return null;
-    const codes = axis.allCodes();
-    const lowest = !rare?.isTwoValued && codes.includes(0) ? 0 : 1;
-    const radix = levels + 1 - lowest;
-    if (!bundle || bundle.span * radix > BYTE_VALUES) bundle = new Bundle(rowCount);
-    return bundle.add(codes, lowest, radix);
-  });
-  return digits.map((digit) => (digit && digit.bundle.digits.length > 1 ? digit : null));
+interface Bundle {
+  /** From the highest to the lowest. */
+  readonly digits: Digit[];
+  /** How many values the byte can have. */
+  span: number;
 }
 
-class Bundle {
-  /** From the lowest to the highest. */
-  readonly digits: Digit[] = [];
-  /** How many values a byte can have. */
-  span = 1;
-  readonly #bytes: Uint8Array;
-  #binCount = 0;
-  /** The digits' histograms in the node numbered `#counted`. */
-  #sums = new Float64Array(0);
-  #counted = -1;
+export class Bundles {
+  /** By column, if it is in a bundle. */
+  readonly digits: (Digit | null)[];
+  /** Cells in a bin: its rows, then the weight of each of the table's classes, or a weight and a sum. */
+  readonly binWidth: number;
+  /** The cells of all the digits' bins. */
+  cellCount = 0;
+  /** In a node with fewer rows, folding costs more than the passes that it saves. */
+  readonly fewestRows: number;
+  readonly #isRegression: boolean;
+  readonly #bundles: Bundle[] = [];
+  /** For each four bundles, their bytes by row. */
+  readonly #words: Int32Array[] = [];
 
-  constructor(rowCount: number) {
-    this.#bytes = new Uint8Array(rowCount);
+  /** `classCount` is 0 for regression. */
+  constructor(columns: readonly ColumnAxis[], rowCount: number, classCount: number) {
+    this.#isRegression = classCount === 0;
+    this.binWidth = 1 + (classCount || 2);
+    this.digits = columns.map((axis) => (suitsBundle(axis, rowCount) ? this.#add(axis) : null));
+    const bins = this.#bundles.reduce((total, { span }) => total + span, 0);
+    const digitCount = this.digits.filter((digit) => digit).length;
+    this.fewestRows = digitCount > 1 ? 32 + (bins * this.binWidth) / digitCount : Infinity;
   }
 
-  add(codes: Uint16Array, lowest: number, radix: number): Digit {
-    const bytes = this.#bytes;
-    const { span } = this;
-    for (let row = 0; row < bytes.length; row++) bytes[row] += (codes[row] - lowest) * span;
-    const digit = { bundle: this, lowest, radix, firstBin: this.#binCount };
-    this.digits.push(digit);
-    this.span *= radix;
-    this.#binCount += radix;
+  #add(axis: ColumnAxis): Digit {
+    const codes = axis.allCodes();
+    const lowest = !axis.rare?.isTwoValued && codes.includes(0) ? 0 : 1;
+    const radix = axis.levels + 1 - lowest;
+    const bundles = this.#bundles;
+    const span = (bundles.at(-1)?.span ?? Infinity) * radix;
+    if (span > Math.min(BYTE_VALUES, MOST_SHARED_CELLS / this.binWidth)) {
+      if (bundles.length % 4 === 0) this.#words.push(new Int32Array(codes.length));
+      bundles.push({ digits: [], span: 1 });
+    }
+    const last = bundles.length - 1;
+    addDigit(this.#words[last >> 2], codes, lowest, bundles[last].span << (8 * (last & 3)));
+    const digit = { lowest, radix, firstCell: this.cellCount };
+    bundles[last].digits.unshift(digit);
+    bundles[last].span *= radix;
+    this.cellCount += radix * this.binWidth;
     return digit;
   }
 
-  suitsNode({ binWidth }: Criterion): boolean {
-    return this.span * binWidth <= MOST_CELLS_PER_ROW * node.size;
-  }
-
   /**
-   * A new histogram of a digit's column, with a bin for each code. Returns its start. The rows are
-   * counted once for each `nodeNumber`.
+   * Writes to `sums` every digit's histogram of the tree's rows from `start` up to `end`. A quantity is
+   * measured from `origin`.
    */
-  histogramOf(criterion: Criterion, digit: Digit, nodeNumber: number): number {
-    if (this.#counted !== nodeNumber) this.#count(criterion);
-    this.#counted = nodeNumber;
-    const { binWidth } = criterion;
-    const { lowest, radix, firstBin } = digit;
-    const start = reserveCells((lowest + radix) * binWidth);
-    const { cells } = work;
-    for (let cell = 0; cell < radix * binWidth; cell++) {
-      cells[start + lowest * binWidth + cell] = this.#sums[firstBin * binWidth + cell];
-    }
-    return start;
-  }
-
-  #count(criterion: Criterion): void {
-    const { binWidth } = criterion;
-    loadBytes(this.#bytes);
-    const start = makeHistogram(criterion, this.span, 1, 0);
-    if (this.#sums.length < this.#binCount * binWidth) {
-      this.#sums = new Float64Array(this.#binCount * binWidth);
-    }
-    for (let index = this.digits.length - 1, { span } = this; index >= 0; index--) {
-      const { radix, firstBin } = this.digits[index];
-      span = (span / radix) | 0;
-      fold(start, span * binWidth, radix, binWidth, this.#sums, firstBin * binWidth);
-    }
-    releaseCells(start);
+  count(start: number, end: number, origin: number, sums: Float64Array): void {
+    const { binWidth } = this;
+    this.#words.forEach((words, index) => {
+      const four = this.#bundles.slice(4 * index, 4 * index + 4);
+      const length = Math.max(...four.map(({ span }) => span)) * binWidth;
+      const first = reserveCells(4 * length);
+      if (this.#isRegression) countQuantities(words, start, end, first, length, origin);
+      else countClasses(words, start, end, first, length, binWidth);
+      four.forEach(({ digits, span }, byte) => {
+        for (const digit of digits) {
+          span = (span / digit.radix) | 0;
+          fold(first + byte * length, span * binWidth, binWidth, digit, sums);
+        }
+      });
+      releaseCells(first);
+    });
   }
 }
 
-function loadBytes(bytes: Uint8Array): void {
-  const { rows, codes } = work;
-  node.loadedAxis = NO_AXIS;
-  // Four at a time, as in `ColumnAxis.loadCodes`.
-  for (let at = 0, { size } = node; at < size; at = (at + 4) | 0) {
-    codes[at] = bytes[rows[at]];
-    codes[at | 1] = bytes[rows[at | 1]];
-    codes[at | 2] = bytes[rows[at | 2]];
-    codes[at | 3] = bytes[rows[at | 3]];
+function suitsBundle(axis: ColumnAxis, rowCount: number): boolean {
+  const { isCategorical, isExact, levels, rare } = axis;
+  if (isCategorical || !isExact || levels < 2 || levels >= BYTE_VALUES) return false;
+  return (
+    !rare?.list || (levels <= MOST_SPARSE_LEVELS && rare.list.length / 2 >= LEAST_RARE * rowCount)
+  );
+}
+
+function addDigit(words: Int32Array, codes: Uint16Array, lowest: number, unit: number): void {
+  for (let row = 0; row < words.length; row++) words[row] += Math.imul(codes[row] - lowest, unit);
+}
+
+/** Counts each byte of the rows' words. The four histograms of `length` cells begin at `first`. */
+function countClasses(
+  words: Int32Array,
+  start: number,
+  end: number,
+  first: number,
+  length: number,
+  binWidth: number,
+): void {
+  const { treeRows, treeWeights, treeTargets, cells } = work;
+  const second = (first + length) | 0;
+  const third = (second + length) | 0;
+  const fourth = (third + length) | 0;
+  // prettier-ignore
+  for (let at = start; at < end; at++) {
+    const word = words[treeRows[at]], weight = treeWeights[at], cell = ((treeTargets[at] | 0) + 1) | 0;
+    const a = (first + Math.imul(word & 255, binWidth)) | 0;
+    const b = (second + Math.imul((word >> 8) & 255, binWidth)) | 0;
+    const c = (third + Math.imul((word >> 16) & 255, binWidth)) | 0;
+    const d = (fourth + Math.imul(word >>> 24, binWidth)) | 0;
+    cells[a]++; cells[(a + cell) | 0] += weight;
+    cells[b]++; cells[(b + cell) | 0] += weight;
+    cells[c]++; cells[(c + cell) | 0] += weight;
+    cells[d]++; cells[(d + cell) | 0] += weight;
+  }
+}
+
+/** V8 would check an import afresh for every row. */
+const arrays = work;
+
+const addQuantity = (first: number, byte: number, weight: number, sum: number): void => {
+  const { cells } = arrays;
+  const bin = (first + Math.imul(byte & 255, 3)) | 0;
+  cells[bin]++;
+  cells[(bin + 1) | 0] += weight;
+  cells[(bin + 2) | 0] += sum;
+};
+
+function countQuantities(
+  words: Int32Array,
+  start: number,
+  end: number,
+  first: number,
+  length: number,
+  origin: number,
+): void {
+  const { treeRows, treeWeights, treeTargets } = work;
+  const second = (first + length) | 0;
+  const third = (second + length) | 0;
+  const fourth = (third + length) | 0;
+  for (let at = start; at < end; at++) {
+    const word = words[treeRows[at]];
+    const weight = treeWeights[at];
+    const sum = weight * (treeTargets[at] - origin);
+    addQuantity(first, word, weight, sum);
+    addQuantity(second, word >> 8, weight, sum);
+    addQuantity(third, word >> 16, weight, sum);
+    addQuantity(fourth, word >> 24, weight, sum);
   }
 }
 
 /**
  * The highest digit's values each have a block of `length` cells from `start` on. This sums each block
- * into one bin of `sums`, from `to` on, and adds the blocks into the first, for the digits below.
+ * into one of the digit's bins, and adds the blocks into the first, for the digits below.
  */
 function fold(
   start: number,
   length: number,
-  radix: number,
   binWidth: number,
+  { radix, firstCell }: Digit,
   sums: Float64Array,
-  to: number,
 ): void {
   const { cells } = work;
+  if (length === binWidth) {
+    sums.set(cells.subarray(start, start + radix * binWidth), firstCell);
+    return;
+  }
   for (let value = 0; value < radix; value++) {
-    const block = value * length;
+    const block = Math.imul(value, length);
     for (let part = 0; part < binWidth; part++) {
       let total = 0;
       for (let cell = start + part; cell < start + length; cell += binWidth) {
-        total += cells[cell + block];
-        if (value > 0) cells[cell] += cells[cell + block];
+        const own = cells[(cell + block) | 0];
+        total += own;
+        if (value > 0) cells[cell] += own;
       }
-      sums[to + value * binWidth + part] = total;
+      sums[firstCell + value * binWidth + part] = total;
     }
   }
 }

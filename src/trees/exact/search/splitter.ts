@@ -10,7 +10,7 @@ import { work } from "../workspace.ts";
 import type { TreeSettings } from "../../options.ts";
 import { type Axis, ColumnAxis } from "./axis.ts";
 import { BinnedSearch } from "./binned-search.ts";
-import { bundleColumns, type Digit } from "./bundles.ts";
+import { Bundles, type Digit } from "./bundles.ts";
 import { MOST_SORTED_CODES } from "./code-sort.ts";
 import { ComputedAxis } from "./computed-axis.ts";
 import { bestSplit } from "./best-split.ts";
@@ -21,6 +21,7 @@ import { copyColumn, cutCodes, cutSparse, cutValues, thresholdAmong } from "./ra
 import { searchSorted } from "./sorted-search.ts";
 import { pickRareRows, suitsList } from "./rare-lists.ts";
 import { SubsetSearch } from "./subset-search.ts";
+import { Subtraction } from "./subtraction.ts";
 
 /** A column with at most this many codes is often constant in a node, which is worth a look. */
 const FEW_LEVELS = 32;
@@ -62,30 +63,38 @@ export class Splitter {
   readonly #deck: Int32Array;
   readonly #rowCount: number;
   #draws!: Draws;
-  /** By column. Unset until a tree uses bundles. */
-  #digits: (Digit | null)[] | undefined;
-  #usesBundles = false;
-  #nodeNumber = 0;
+  readonly #classCount: number;
+  /** Unset until a tree uses bundles. */
+  #subtraction: Subtraction | undefined;
+  #treeUsesBundles = false;
+  #nodeUsesBundles = false;
   /** How far along its range the column in hand is cut, if at random. */
   #share = NaN;
   /** The columns that have many levels among the tree's rows. Unset until its root is loaded. */
   #manyLevelled: Map<number, ManyLevels> | undefined;
 
-  constructor(table: EncodedTable, codes: Codes) {
+  constructor(table: EncodedTable, codes: Codes, classCount: number) {
     this.columns = table.schema.columns.map((_, column) => new ColumnAxis(table, codes, column));
     this.#deck = range(table.schema.width);
     this.#rowCount = table.rowCount;
+    this.#classCount = classCount;
   }
 
   /** Readies it for a new tree. */
   begin(draws: Draws): void {
     this.#draws = draws;
     this.#manyLevelled = undefined;
-    this.#usesBundles =
+    this.#treeUsesBundles =
+      !draws.strategy &&
       !draws.randomCuts &&
       draws.combinationSize === 1 &&
       draws.candidateCount >= LEAST_BUNDLED_SHARE * this.columns.length;
-    if (this.#usesBundles) this.#digits ??= bundleColumns(this.columns, this.#rowCount);
+    if (this.#treeUsesBundles) {
+      this.#subtraction ??= new Subtraction(
+        new Bundles(this.columns, this.#rowCount, this.#classCount),
+      );
+      this.#subtraction.begin();
+    }
     for (const axis of this.columns) {
       axis.constantUntil = 0;
       axis.lists?.reset();
@@ -98,7 +107,7 @@ export class Splitter {
     const { random, candidateCount, combinationSize } = this.#draws;
     const deck = this.#deck;
     this.#manyLevelled ??= this.#survey();
-    this.#nodeNumber++;
+    this.#nodeUsesBundles = this.#treeUsesBundles && (this.#subtraction as Subtraction).open();
     let drawn = 0;
     if (combinationSize > 1) {
       for (let candidate = 0; candidate < candidateCount && !bestSplit.isPerfect; candidate++) {
@@ -129,6 +138,11 @@ export class Splitter {
     return true;
   }
 
+  /** Prepares the search of the node's children, whose rows have been parted at `middle`. */
+  handDown(middle: number): void {
+    if (this.#nodeUsesBundles) this.#subtraction?.split(middle);
+  }
+
   #survey(): Map<number, ManyLevels> {
     const found = new Map<number, ManyLevels>();
     for (const axis of this.columns) {
@@ -144,11 +158,10 @@ export class Splitter {
     // Drawn in any case, or the draws would depend on what is known.
     if (randomCuts && !axis.isCategorical) this.#share = random.share();
     if (node.start < axis.constantUntil) return;
-    const digit = this.#usesBundles ? this.#digits?.[column] : null;
+    const digit = this.#nodeUsesBundles && this.#subtraction?.bundles.digits[column];
     let varies = true;
     if (strategy) this.#tryEveryRow(criterion, axis, candidate);
-    else if (digit?.bundle.suitsNode(criterion))
-      varies = this.#tryDigit(criterion, axis, digit, candidate);
+    else if (digit) varies = this.#tryDigit(criterion, axis, digit, candidate);
     else if (axis.rare) varies = this.#tryRareRows(criterion, axis, axis.rare, candidate);
     else if (axis.levels <= FEW_LEVELS) varies = this.#tryFewLevels(criterion, axis, candidate);
     else this.#tryEveryRow(criterion, axis, candidate);
@@ -158,7 +171,7 @@ export class Splitter {
 
   /** Returns whether the column varies in the node. */
   #tryDigit(criterion: Criterion, axis: ColumnAxis, digit: Digit, candidate: number): boolean {
-    const start = digit.bundle.histogramOf(criterion, digit, this.#nodeNumber);
+    const start = (this.#subtraction as Subtraction).histogramOf(criterion, digit);
     return enterCodeBins(criterion, candidate, start, axis.codeOf(work.rows[0]));
   }
 
