@@ -1,5 +1,5 @@
 import type { Feature } from "./bins.ts";
-import { BLOCK_ROWS, histogram, type Strip } from "./histogram.ts";
+import { BLOCK_ROWS, histogram, MOST_CELLS, type Strip } from "./histogram.ts";
 import { type Stretch, work } from "./workspace.ts";
 
 /** A feature as one digit of a byte: its bin less `lowest`, which is below `radix`. */
@@ -57,7 +57,10 @@ export class DenseStrip implements Strip {
     histogram.cells.fill(0, 0, this.size);
     for (let { start } = rows; start < rows.end; start += BLOCK_ROWS) {
       const count = Math.min(BLOCK_ROWS, rows.end - start);
-      fetchRows(start, count, this.#words, this.#rowWords);
+      gatherRows(start, count, this.#rowWords);
+      // Rows that lie close together are fetched ahead by the processor itself.
+      if (Math.abs(work.lists[start + count - 1] - work.lists[start]) > 4 * count)
+        prefetch(this.#words, this.#rowWords, count);
       for (let word = 0; word < this.#rowWords; word += 4) {
         countWords(this.#words, word, this.#rowWords - word, count);
       }
@@ -81,38 +84,40 @@ function addDigit(
   }
 }
 
-/** A loop of its own, in which the processor can wait for many far-flung rows at once. */
-function fetchRows(start: number, count: number, words: Int32Array, rowWords: number): void {
+/** Fills a block's `values` and `firsts`. Short loops let the processor wait for many far-flung rows at once. */
+function gatherRows(start: number, count: number, rowWords: number): void {
   const { values, firsts } = histogram;
   const { lists, packed } = work;
-  // Rows that lie close together are fetched ahead by the processor itself.
-  const areFar = Math.abs(lists[start + count - 1] - lists[start]) > 4 * count;
-  let touched = 0;
   for (let at = 0; at < count; at++) {
     const row = lists[(start + at) | 0];
-    const first = (firsts[at] = Math.imul(row, rowWords));
     values[at] = packed[row];
-    if (areFar) touched ^= words[first] ^ words[(first + rowWords - 1) | 0];
+    firsts[at] = Math.imul(row, rowWords);
   }
-  // A place to read ahead from, which also stops V8 from dropping the reads.
-  firsts[count] = touched & 1;
+}
+
+/** Reads both ends of each row, so that it is in the cache when it is counted. */
+function prefetch(words: Int32Array, rowWords: number, count: number): void {
+  const { cells, firsts } = histogram;
+  const last = (rowWords - 1) | 0;
+  let touched = 0;
+  // prettier-ignore
+  for (let at = 0; at + 3 < count; at += 4) {
+    const a = firsts[at], b = firsts[at | 1], c = firsts[at | 2], d = firsts[at | 3];
+    touched ^= words[a] ^ words[b] ^ words[c] ^ words[d];
+    touched ^= words[(a + last) | 0] ^ words[(b + last) | 0] ^ words[(c + last) | 0] ^ words[(d + last) | 0];
+  }
+  // V8 would drop reads that nothing uses.
+  cells[MOST_CELLS] = touched;
 }
 
 /** Counts up to four words of each fetched row: their cells stay in the first-level cache. */
 function countWords(words: Int32Array, word: number, wordsLeft: number, count: number): void {
   const { cells, values, firsts } = histogram;
   const start = Math.imul(4 * STRIDE, word);
-  let first = (firsts[0] + word) | 0;
-  // Reads may have to wait for earlier writes, so each row's are made a turn ahead.
-  // prettier-ignore
-  let nextA = words[first], nextB = words[first + 1], nextC = words[first + 2], nextD = words[first + 3];
   for (let at = 0; at < count; at++) {
-    const value = values[at], a = nextA, b = nextB, c = nextC, d = nextD; // prettier-ignore
-    first = (firsts[at + 1] + word) | 0;
-    nextA = words[first];
-    nextB = words[(first + 1) | 0];
-    nextC = words[(first + 2) | 0];
-    nextD = words[(first + 3) | 0];
+    const value = values[at];
+    const first = (firsts[at] + word) | 0;
+    const a = words[first], b = words[(first + 1) | 0], c = words[(first + 2) | 0], d = words[(first + 3) | 0]; // prettier-ignore
     cells[(start + 0 * STRIDE + (a & 255)) | 0] += value;
     cells[(start + 1 * STRIDE + ((a >> 8) & 255)) | 0] += value;
     cells[(start + 2 * STRIDE + ((a >> 16) & 255)) | 0] += value;

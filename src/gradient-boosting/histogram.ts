@@ -16,10 +16,10 @@ export interface Strip {
   count(rows: Stretch, total: number): void;
 }
 
-/** The cells that a strip may use. Those after them are for sorting categories. */
+/** The cells that a strip may use. Those after them are spare. */
 export const MOST_CELLS = 2 ** 16 - 32;
 /** Dense rows are fetched this many at a time. */
-export const BLOCK_ROWS = 256;
+export const BLOCK_ROWS = 1024;
 
 /** Each is written and read within one leaf's search, so fits can share them. */
 interface Histogram {
@@ -40,7 +40,7 @@ export function reserveHistogram(): void {
   pin(histogram, {
     cells: new Float64Array(2 ** 16),
     values: new Float64Array(BLOCK_ROWS),
-    firsts: new Int32Array(BLOCK_ROWS + 1),
+    firsts: new Int32Array(BLOCK_ROWS),
     bounds: new Float64Array(2 ** 13),
     lefts: new Float64Array(2 ** 13),
   });
