@@ -4,7 +4,8 @@ import type { EncodedTable } from "../core/data/dataset.ts";
 import { Random } from "../core/random.ts";
 import { type FlatTree, TreeBuilder } from "../trees/model/builder.ts";
 import { MAX_BINS } from "./bins.ts";
-import { Grower, type GrowthRules, type TreeStyle } from "./grower.ts";
+import { Descent } from "./descent.ts";
+import { Grower, type GrownNode, type GrowthRules, type TreeStyle } from "./grower.ts";
 import { binInputs, type Inputs } from "./inputs.ts";
 import type { Loss } from "./loss.ts";
 import { findSteps, type SteppedTree, type StepRules, store } from "./steps.ts";
@@ -32,13 +33,16 @@ export interface BoosterParts extends LossCurves {
   readonly series: readonly Series[];
 }
 
-/** A round that still raises the loss after this many halvings takes no step at all. */
-const MOST_HALVINGS = 10;
-
-/** Runs `nEstimators` rounds, or fewer once the loss of any held-out rows has stopped falling. */
+/**
+ * Runs `nEstimators` rounds, or fewer once the loss of any held-out rows has stopped falling.
+ *
+ * `shared` is the same loss with none of the rows held out. If it is given, the trees that `loss` shapes
+ * are stored with the steps that are best for `shared`, so that the model learns from every row.
+ */
 export function* boost(
   table: EncodedTable,
   loss: Loss,
+  shared: Loss | undefined,
   rules: BoostingRules,
   seed: number,
 ): Training<BoosterParts> {
@@ -46,14 +50,14 @@ export function* boost(
   const heldOutWeight = sum(weights.subarray(trainingCount));
   // On classes that are well apart the log loss falls for ever, long after it has ceased to matter.
   const tolerance = loss.link === "logit" || loss.link === "softmax" ? 1e-4 : 0;
-  const booster = new Booster(table, loss, rules, seed);
+  const booster = new Booster(table, loss, shared, rules, seed);
   const rounds: FlatTree[][] = [];
   const trainingLoss: number[] = [];
   const heldOutLoss: number[] = [];
   for (let round = 0, best = 0; round < rules.nEstimators; round++) {
     yield round / rules.nEstimators;
     rounds.push(booster.round(styleOf(round, trainingCount, rules)));
-    trainingLoss.push(booster.trainingLoss / loss.rows.trainingWeight);
+    trainingLoss.push(booster.descents[0].trainingLoss / loss.rows.trainingWeight);
     if (count === trainingCount) continue;
     heldOutLoss.push(loss.total(trainingCount, count) / heldOutWeight);
     if (heldOutLoss[round] < heldOutLoss[best] - tolerance * heldOutLoss[0]) best = round;
@@ -61,7 +65,7 @@ export function* boost(
   }
   releaseWorkspace();
   const series = booster.inputs.map(({ rankings }, output) => ({
-    offset: loss.offset[output],
+    offset: (shared ?? loss).offset[output],
     trees: rounds.map((trees) => trees[output]),
     rankings,
   }));
@@ -88,8 +92,8 @@ function styleOf(
 /** Friedman's gradient boosting (2001), a round at a time. */
 class Booster {
   readonly inputs: readonly Inputs[];
-  /** The weighted sum over the training rows. */
-  trainingLoss: number;
+  /** The first shapes the trees, and the last gives the steps that are stored. */
+  readonly descents: readonly Descent[];
   readonly #loss: Loss;
   readonly #rules: BoostingRules;
   readonly #random: Random;
@@ -97,8 +101,14 @@ class Booster {
   readonly #builder = new TreeBuilder(0);
   readonly #drawn: Int32Array;
 
-  constructor(table: EncodedTable, loss: Loss, rules: BoostingRules, seed: number) {
-    const { count, trainingCount } = loss.rows;
+  constructor(
+    table: EncodedTable,
+    loss: Loss,
+    shared: Loss | undefined,
+    rules: BoostingRules,
+    seed: number,
+  ) {
+    const { count } = loss.rows;
     this.#loss = loss;
     this.#random = new Random(seed);
     reserveWorkspace(count, loss.scores.length);
@@ -111,43 +121,29 @@ class Booster {
     this.#rules = { ...rules, directions };
     this.#grower = new Grower(this.#rules, this.#random);
     this.#drawn = range(count);
-    this.trainingLoss = loss.total(0, trainingCount);
+    this.descents = (shared ? [loss, shared] : [loss]).map((own) => new Descent(own));
   }
 
   /** Adds a tree for each output, and returns them. */
   round(style: TreeStyle): FlatTree[] {
     reserveWorkspace(this.#drawn.length, this.inputs.length);
     const drawnCount = this.#drawRows();
-    const trees = this.inputs.map(({ strips }, output) => {
-      // 1. Find which way, and how sharply, each row's loss falls.
-      this.#loss.derive(output);
-      // 2. Grow a tree whose leaves hold rows that want a like change.
-      const nodes = this.#grower.grow(strips, this.#drawn, drawnCount, style);
-      // 3. Find the step that is best for each leaf.
-      return findSteps(nodes, output, this.#loss, this.#rules);
+    const trees = this.descents.map((): SteppedTree[] => []);
+    this.inputs.forEach(({ strips }, output) => {
+      let nodes: readonly GrownNode[] | undefined;
+      this.descents.forEach(({ loss }, at) => {
+        // 1. Find which way, and how sharply, each row's loss falls.
+        loss.derive(output);
+        // 2. Grow a tree whose leaves hold rows that want a like change.
+        nodes ??= this.#grower.grow(strips, this.#drawn, drawnCount, style);
+        // 3. Find the step that is best for each leaf.
+        trees[at].push(findSteps(nodes, output, loss, this.#rules));
+      });
     });
     // 4. Take a small part of those steps.
-    const rate = this.#descend(trees);
-    return trees.map((tree) => store(tree, rate, this.#builder));
-  }
-
-  /** Steps at the learning rate, and back by halves while that raises the loss. Returns the rate. */
-  #descend(trees: readonly SteppedTree[]): number {
-    const loss = this.#loss;
-    let rate = this.#rules.learningRate;
-    for (let halvings = 0, taken = 0; ; rate = ++halvings > MOST_HALVINGS ? 0 : rate / 2) {
-      const change = rate - taken;
-      trees.forEach(({ steps }, output) => {
-        loss.add(
-          output,
-          steps.map((step) => change * step),
-        );
-      });
-      taken = rate;
-      const after = loss.total(0, loss.rows.trainingCount);
-      if (after <= this.trainingLoss) this.trainingLoss = after;
-      if (after === this.trainingLoss || rate === 0) return rate;
-    }
+    const rates = this.descents.map((own, at) => own.step(trees[at], this.#rules.learningRate));
+    const last = trees.length - 1;
+    return trees[last].map((tree) => store(tree, rates[last], this.#builder));
   }
 
   /** Moves a random part of the training rows to the front of `#drawn`, and returns their number. */

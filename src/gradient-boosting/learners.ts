@@ -38,7 +38,8 @@ import {
   QuantileLoss,
   SquaredError,
 } from "./regression-losses.ts";
-import { type BoostingRows, boostingRows } from "./rows.ts";
+import { type BoostingRows, boostingRows, withNoneHeldOut } from "./rows.ts";
+import { tameTargets } from "./wild-targets.ts";
 
 export interface GradientBoostingFamily extends Family {
   readonly model: GradientBoostedModel<this["label"]>;
@@ -118,8 +119,16 @@ function boostingRecipe(name: string, task: Task, given: AnyOptions): Recipe {
     memberTrainer(data, given) {
       const sample = weigh(data, given);
       const folds = stoppingFolds(options, data.targets, sample);
+      // A quantile's shift needs rows that its model has never seen.
+      const sharesSteps = coversAllRows(folds, sample) && options.quantile === undefined;
       return (fold) =>
-        fitBooster(options, data, { ...sample, seed: deriveSeed(sample.seed, fold) }, folds[fold]);
+        fitBooster(
+          options,
+          data,
+          { ...sample, seed: deriveSeed(sample.seed, fold) },
+          folds[fold],
+          sharesSteps,
+        );
     },
   };
   return recipe;
@@ -131,12 +140,20 @@ function* fitBooster(
   data: Dataset,
   sample: Sample,
   fold?: Fold,
+  sharesSteps: boolean = false,
 ): Training<GradientBoostedModel> {
   const { classes, values } = data.targets;
   const table = data.table(options.categorical);
   const rules = toRules(options, table.schema, classes.length);
-  const rows = boostingRows(values, sample.weights, fold);
-  const booster = yield* boost(table, toLoss(options, rows, classes.length), rules, sample.seed);
+  const isTamed = rules.isVaried && classes.length === 0;
+  const rows = boostingRows(
+    isTamed ? tameTargets(values, sample.weights) : values,
+    sample.weights,
+    fold,
+  );
+  const own = toLoss(options, rows, classes.length);
+  const shared = sharesSteps ? toLoss(options, withNoneHeldOut(rows), classes.length) : undefined;
+  const booster = yield* boost(table, own, shared, rules, sample.seed);
   const loss = options.loss ?? (classes.length > 0 ? "logLoss" : "squaredError");
   return new GradientBoostedModel({ ...booster, classes, schema: table.schema, loss, members: [] });
 }

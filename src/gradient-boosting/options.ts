@@ -31,11 +31,11 @@ export interface GradientBoostingOptions {
   readonly maxDepth?: number;
   /** The fewest rows in a leaf. Default 1; 20 under a robust loss or without early stopping. */
   readonly minSamplesLeaf?: number;
-  /** Added to each leaf's curvature. Default 0.5, or 0 without early stopping. */
+  /** Added to each leaf's curvature. Default 0.25, or 0 without early stopping. */
   readonly l2Regularization?: number;
   /** The most bins for a column's numbers. Default 255, the highest. */
   readonly maxBins?: number;
-  /** The share of the rows that each tree is grown on. Default 0.7, or 1 without early stopping. */
+  /** The share of the rows that each tree is grown on. Default 1. */
   readonly sampleFraction?: number;
   /** How many inputs each node tries. Default half of them, or all without early stopping. */
   readonly maxFeatures?: GrowthOptions["maxFeatures"];
@@ -141,16 +141,16 @@ export function toRules(options: AnyOptions, schema: Schema, classCount: number)
   const isRobust = loss === "absoluteError" || loss === "huber" || loss === "quantile";
   return {
     isVaried,
-    parentRows: isVaried ? 25 : 0,
+    parentRows: isVaried ? 16 : 0,
     nEstimators: options.nEstimators ?? (isVaried ? 1000 : 100),
     patience: (typeof earlyStopping === "object" && earlyStopping.patience) || 50,
     learningRate: options.learningRate ?? 0.1,
     maxLeafNodes: options.maxLeafNodes ?? 31,
     maxDepth: options.maxDepth ?? Infinity,
     minSamplesLeaf: options.minSamplesLeaf ?? (isVaried && !isRobust ? 1 : 20),
-    l2Regularization: options.l2Regularization ?? (isVaried ? 0.5 : 0),
+    l2Regularization: options.l2Regularization ?? (isVaried ? 0.25 : 0),
     maxBins: options.maxBins ?? MAX_BINS,
-    sampleFraction: options.sampleFraction ?? (isVaried ? 0.7 : 1),
+    sampleFraction: options.sampleFraction ?? 1,
     candidateCount: countCandidates({ maxFeatures }, schema.width),
     directions: toDirections(options, schema, classCount),
   };

@@ -47,6 +47,10 @@ export function boostingRows(
   };
 }
 
+export function withNoneHeldOut(rows: BoostingRows): BoostingRows {
+  return { ...rows, trainingCount: rows.count, trainingWeight: sum(rows.weights) };
+}
+
 /** Scales to a mean of 1 among the first `count`, in which no weight counts for over 100 typical ones. */
 function rescale(weights: Float64Array, count: number): void {
   const training = weights.subarray(0, count);

@@ -40,6 +40,7 @@ export class LeafSplit {
   private readonly rules: SplitRules;
   private readonly packing: Packing;
   private readonly rowCount: number;
+  private readonly total: number = NaN;
   private readonly curvature: number = NaN;
   private readonly lambda: number = NaN;
   /** d is the left's gradient, less `slope` × its curvature, less `intercept`. */
@@ -53,6 +54,7 @@ export class LeafSplit {
     this.rules = rules;
     this.packing = packing;
     this.rowCount = rowCount;
+    this.total = total;
     const gradient = gradientOf(total);
     const curvature = (this.curvature = total - gradient);
     const lambda = (this.lambda = rules.l2Regularization / packing.curvatureUnit);
@@ -83,13 +85,14 @@ export class LeafSplit {
           if (pass === 1) this.searchSubsets(feature, start);
           continue;
         }
-        // Missing values go right, and then left. A cut past every number parts them from the rest.
-        for (let side = 0, last = +(cells[start] !== 0); side <= last; side++) {
-          const end = start + feature.binCount - 1 + last - side;
+        const end = start + feature.binCount - 1;
+        // Missing values go right, and then left.
+        for (let side = 0; side <= +(cells[start] !== 0); side++) {
           if (pass === 0) this.boundBlocks(feature, start, end, side === 1, block);
           else this.scanBlocks(feature, start, end, side === 1, block);
-          block += (end - start - 1) >> 4;
+          block += ((end - start - 1) / BLOCK) | 0;
         }
+        if (pass === 1) this.searchMissing(feature, start);
       }
     }
   }
@@ -112,15 +115,22 @@ export class LeafSplit {
     while (low < high && cells[low] === 0) low++;
     while (low < high && cells[high] === 0) high--;
     const count = Math.min(most, high - low);
-    // The last cut, past every number, leaves just the missing values on the right.
-    for (let cut = 0, cell = low, left = 0; cut < count + +(missing !== 0); cut++) {
-      const last = cut < count ? low + ((((cut + phase) * (high - low)) / count) | 0) : high;
+    for (let cut = 0, cell = low, left = 0; cut < count; cut++) {
+      const last = low + ((((cut + phase) * (high - low)) / count) | 0);
       for (; cell <= last; cell++) left += cells[cell];
-      if (this.offer(feature, left))
+      if (this.offer(this.directionOf(feature), left))
         this.keep(feature, last - start, missing !== 0 || this.isRightLarger());
-      if (missing !== 0 && this.offer(feature, left + missing))
+      if (missing !== 0 && this.offer(this.directionOf(feature), left + missing))
         this.keep(feature, last - start, false);
     }
+    this.searchMissing(feature, start);
+  }
+
+  /** A cut past every number parts the missing values from the rest. No order of the numbers binds it. */
+  private searchMissing(feature: Feature, start: number): void {
+    const missing = histogram.cells[start];
+    if (missing !== 0 && this.offer(0, this.total - missing))
+      this.keep(feature, feature.binCount - 1, true);
   }
 
   /** Within a block, d can stray from its values at the two ends by no more than the cells' sizes allow. */
@@ -159,7 +169,10 @@ export class LeafSplit {
         size && (most * most) / (2 * (sides + sidesAfter - Math.abs(sides - sidesAfter)));
       lefts[block] = left;
       // A hair less, so that the scan finds this cut, or an earlier one as good.
-      if (dAfter * dAfter > this.score * sidesAfter && this.allows(feature, curvatureAfter, dAfter))
+      if (
+        dAfter * dAfter > this.score * sidesAfter &&
+        this.allows(this.directionOf(feature), curvatureAfter, dAfter)
+      )
         this.score = Math.max(this.score, ((dAfter * dAfter) / sidesAfter) * (1 - 2 ** -30));
       curvature = curvatureAfter;
       d = dAfter;
@@ -242,7 +255,7 @@ export class LeafSplit {
       const d = gradient - slope * curvature - intercept;
       if (
         d * d > score * (curvature + lambda) * (rightmost - curvature) &&
-        this.offer(feature, left)
+        this.offer(this.directionOf(feature), left)
       ) {
         best = cell;
         score = this.score;
@@ -252,12 +265,12 @@ export class LeafSplit {
   }
 
   /** Takes the cut with the packed sum `left` if it is the best so far, and says whether it did. */
-  private offer(feature: Feature, left: number): boolean {
+  private offer(direction: number, left: number): boolean {
     const gradient = gradientOf(left);
     const curvature = left - gradient;
     const d = gradient - this.slope * curvature - this.intercept;
     const sides = (curvature + this.lambda) * (this.curvature - curvature + this.lambda);
-    if (!(d * d > this.score * sides && this.allows(feature, curvature, d))) return false;
+    if (!(d * d > this.score * sides && this.allows(direction, curvature, d))) return false;
     // A hair more, or rounding could let the same cut win again at the next empty cell.
     this.score = ((d * d) / sides) * (1 + 2 ** -40);
     this.left = left;
@@ -265,7 +278,7 @@ export class LeafSplit {
   }
 
   /** Whether both sides are large enough, and in the right order: the left is lower if d > 0. */
-  private allows({ column }: Feature, left: number, d: number): boolean {
+  private allows(direction: number, left: number, d: number): boolean {
     const { packing, rules } = this;
     const right = this.curvature - left;
     const smaller = Math.min(left, right);
@@ -274,8 +287,12 @@ export class LeafSplit {
       holdsRows(right, rules.minSamplesLeaf, packing) &&
       smaller >= 4 * CURVATURE_STEP &&
       smaller * packing.curvatureUnit >= LEAST_CURVATURE &&
-      rules.directions[column] * d >= 0
+      direction * d >= 0
     );
+  }
+
+  private directionOf({ column }: Feature): number {
+    return this.rules.directions[column];
   }
 
   private isRightLarger(): boolean {

@@ -144,8 +144,10 @@ function keepInOrder(
     if (left === 0) return;
     lows.fill(lows[node], left, left + 2);
     highs.fill(highs[node], left, left + 2);
-    const direction = directions[(split?.feature as Feature).column];
-    if (direction === 0) return;
+    const { column, binCount } = split?.feature as Feature;
+    const direction = directions[column];
+    // A cut past the last bin leaves all the numbers on one side.
+    if (direction === 0 || split?.cut === binCount - 1) return;
     const middle = clamp(steps[left] / 2 + steps[left + 1] / 2, lows[node], highs[node]);
     highs[left + +(direction < 0)] = lows[left + +(direction > 0)] = middle;
   });

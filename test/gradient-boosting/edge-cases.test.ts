@@ -194,6 +194,16 @@ test.each([...LOSSES, "classes"])("a monotonic column never breaks its order: %s
   }
 });
 
+test.each([
+  ["increasing", -5],
+  ["decreasing", 5],
+])("a column that is %s still parts its missing values from the rest", (direction, effect) => {
+  const X = column([1, 1, 1, null, null]);
+  const learner = regressor({ ...oneTree, monotonic: { 0: direction } });
+  const y = [0, 0, 0, effect, effect];
+  expect(learner.fit(X, y).predict(X)).toEqual(closeTo(y));
+});
+
 test("monotonic refuses what has no order", () => {
   const X = [
     { size: 1, shade: "red" },
@@ -264,7 +274,7 @@ describe("early stopping", () => {
     ).toEqual([7]);
   });
 
-  test("averages the folds' models, whose held-out loss it records", () => {
+  test("averages the folds' models, which stop when their patience runs out", () => {
     const halves = [0, 1].map((half) => X.map((_, row) => row).filter((row) => row % 2 === half));
     const folds = [
       { train: halves[0], test: halves[1] },
@@ -276,13 +286,23 @@ describe("early stopping", () => {
     );
     const own = model.members.map((member) => member.predict(X));
     expect(model.predict(X)).toEqual(closeTo(X.map((_, row) => (own[0][row] + own[1][row]) / 2)));
-    const heldOut = X.map((_, row) => own[1 - (row % 2)][row]);
-    expect(model.heldOutLoss[model.rounds - 1]).toBeCloseTo(
-      rootMeanSquare(heldOut, quantities) ** 2 / 2,
-      9,
-    );
     for (const { heldOutLoss } of model.members)
       expect(heldOutLoss.at(-8)).toBe(Math.min(...heldOutLoss));
+  });
+
+  test("scores a fold by its own rows' steps, and stores the steps of all rows", () => {
+    // Each fold has 16 rows on each side, with targets of ±2 in one fold and ±6 in the other.
+    const x = Array.from({ length: 64 }, (_, row) => (row & 1 ? 1 : -1));
+    const halves = [0, 32].map((start) => Array.from({ length: 32 }, (_, at) => start + at));
+    const folds = [0, 1].map((fold) => ({ train: halves[fold], test: halves[1 - fold] }));
+    const options = { nEstimators: 1, learningRate: 1, l2Regularization: 0 };
+    const model = regressor({ ...options, earlyStopping: { folds } }).fit(
+      column(x),
+      x.map((side, row) => side * (row < 32 ? 2 : 6)),
+    );
+    // The root's step of 0 counts as 16 rows, so the folds predict ±1 and ±3.
+    expect(model.heldOutLoss).toEqual(closeTo([((6 - 1) ** 2 + (2 - 3) ** 2) / 4]));
+    expect(model.predict(column([-1, 1]))).toEqual(closeTo([-4, 4].map((y) => (y * 32) / 48)));
   });
 
   test("keeps a group's rows together", () => {
@@ -351,6 +371,19 @@ describe("as a member of the library, it", () => {
       );
       expect(own.predictProba(messy)).toEqual(messy.map((row) => own.predictProba([row])[0]));
     }
+  });
+
+  test("grows the same trees while other fits take turns with it", async () => {
+    const learner = classifier({ nEstimators: 5 });
+    const alone = moot.serialize(learner.fit(X, labels));
+    // Progress is reported between rounds.
+    const onProgress = () =>
+      void regressor(oneTree).fit(
+        X.slice(9),
+        labels.slice(9).map((_, row) => row % 7),
+      );
+    const paused = await moot.fitAsync(learner, X, labels, { onProgress });
+    expect(moot.serialize(paused)).toEqual(alone);
   });
 
   test("ranks the columns that matter first, and knows its training rows", () => {
@@ -425,6 +458,26 @@ describe("at the defaults, it", () => {
     expect(
       rootMeanSquare(regressor({ nEstimators: 400 }).fit(X, y).predict(X.slice(100)), y.slice(100)),
     ).toBeLessThan(0.5);
+  });
+
+  test.each([
+    ["squaredError", [1e12]],
+    ["squaredError", [1e12, 999999, -1e9]],
+    ["poisson", [1e12]],
+  ])("under %s learns small targets beside %j", (loss, wild) => {
+    const X = times(400, (row) => [(row * 0.618034) % 1, (row * 0.414214) % 1]);
+    const y = X.map(([x], row) => wild[row] ?? 10 * x);
+    const predicted = withLoss(loss, { nEstimators: 80 }).fit(X, y).predict(X.slice(3));
+    expect(rootMeanSquare(predicted, y.slice(3))).toBeLessThan(0.3);
+  });
+
+  test("keeps a long tail of targets that has no wide gap", () => {
+    const y = times(40, (row) => 2 ** row);
+    expect(
+      regressor({ nEstimators: 1 })
+        .fit(column(y.map(() => 0)), y)
+        .predict([[0]])[0] / mean(y),
+    ).toBeCloseTo(1);
   });
 
   test("gives the weighted median of three rows", () => {

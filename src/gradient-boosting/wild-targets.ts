@@ -1,0 +1,36 @@
+import { positiveIndices } from "../core/arrays.ts";
+
+/** More rows than this can be in several folds, which then vouch for each other. */
+const MOST_WILD = 3;
+/** A wild target lies this many times the range of the tame ones beyond it. */
+const WILD_GAP = 1000;
+/** Fewer rows do not show what is tame. */
+const FEWEST_ROWS = 30;
+
+/**
+ * Brings a few targets that dwarf all the others to the ends of the others' range. No fold could learn
+ * them from the rest, yet their errors alone would choose the rounds.
+ */
+export function tameTargets(targets: Float64Array, weights: Float64Array): Float64Array {
+  const highs = extremes(targets, weights, 1);
+  const lows = extremes(targets, weights, -1);
+  const range = highs[MOST_WILD] - lows[MOST_WILD];
+  if (!(range > 0) || positiveIndices(weights).length < FEWEST_ROWS) return targets;
+  // The end of the tame targets is the innermost one with a wide gap beyond it.
+  const endOf = (ends: number[]): number =>
+    ends.findLast((end, at) => Math.abs(ends[at - 1] - end) > WILD_GAP * range) ?? ends[0];
+  const [low, high] = [endOf(lows), endOf(highs)];
+  if (low === lows[0] && high === highs[0]) return targets;
+  return targets.map((target) => Math.max(low, Math.min(target, high)));
+}
+
+/** The outermost targets on the side of `sign`, from the outside in. */
+function extremes(targets: Float64Array, weights: Float64Array, sign: number): number[] {
+  const ends = new Array<number>(MOST_WILD + 1).fill(-sign * Infinity);
+  targets.forEach((target, row) => {
+    if (weights[row] === 0 || sign * target <= sign * ends[MOST_WILD]) return;
+    ends[MOST_WILD] = target;
+    ends.sort((a, b) => sign * (b - a));
+  });
+  return ends;
+}
