@@ -32,6 +32,38 @@ export function positiveIndices(values: Float64Array): Int32Array {
   return indices.subarray(0, count);
 }
 
+/** `indices.filter(keep)`, which V8 does ten times as slowly on a typed array. */
+export function filterIndices(
+  indices: Int32Array,
+  keep: (index: number, position: number) => boolean,
+): Int32Array {
+  const kept = new Int32Array(indices.length);
+  let count = 0;
+  for (let position = 0; position < indices.length; position++) {
+    kept[count] = indices[position];
+    count += +keep(indices[position], position);
+  }
+  return kept.slice(0, count);
+}
+
+/** The distinct `values`, ascending, and each value's position among them. */
+export function rankValues(values: Float64Array): { distinct: Float64Array; ranks: Int32Array } {
+  const sorted = values.slice().sort();
+  let count = 0;
+  for (let index = 0; index < sorted.length; index++) {
+    if (count === 0 || sorted[index] > sorted[count - 1]) sorted[count++] = sorted[index];
+  }
+  const ranks = new Int32Array(values.length);
+  for (let index = 0; index < values.length; index++) {
+    let low = 0;
+    for (let span = count; span > 1; span -= span >> 1) {
+      low += (span >> 1) * +(sorted[low + (span >> 1)] <= values[index]);
+    }
+    ranks[index] = low;
+  }
+  return { distinct: sorted.subarray(0, count), ranks };
+}
+
 /** The column of each row's largest entry; the first, where several tie. */
 export function argmaxRows(table: Float64Array, width: number): Int32Array {
   const winners = new Int32Array(table.length / width);

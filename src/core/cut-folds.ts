@@ -1,8 +1,8 @@
-import { positiveIndices } from "./arrays.ts";
+import { filterIndices, positiveIndices, rankValues } from "./arrays.ts";
 import { remember } from "./data/dataset.ts";
 import { show, TreemootError } from "./errors.ts";
 import type { Folds, GroupFoldsOptions, KFoldOptions, Split, TimeFoldsOptions } from "./folds.ts";
-import { positionsOf, type Targets } from "./data/labels.ts";
+import type { Targets } from "./data/labels.ts";
 import type { Sample } from "./learner.ts";
 import { deriveSeed, Random, shuffleItems } from "./random.ts";
 
@@ -57,7 +57,7 @@ function partition(rows: Int32Array, homes: Int32Array): Fold[] {
     .map((test, fold) => ({
       test,
       get train(): Int32Array {
-        return rows.filter((row) => homes[row] !== fold);
+        return filterIndices(rows, (row) => homes[row] !== fold);
       },
     }));
 }
@@ -118,21 +118,21 @@ function orderedFolds(
   rowCount: number,
 ): Fold[] {
   if (times) checkLength("times", times, rowCount);
-  const timeOf = (row: number): number => times?.[row] ?? row;
-  const steps = positionsOf([...new Set(Float64Array.from(rows, timeOf).sort())]);
-  const stepOfRow = Int32Array.from(rows, (row) => steps.get(timeOf(row)) as number);
+  const { distinct: steps, ranks: stepOfRow } = rankValues(
+    new Float64Array(rows).map((row) => times?.[row] ?? row),
+  );
   const between = (start: number, end: number): Int32Array =>
-    rows.filter((_, position) => stepOfRow[position] >= start && stepOfRow[position] < end);
-  const usable = steps.size - gap;
+    filterIndices(rows, (_, position) => stepOfRow[position] >= start && stepOfRow[position] < end);
+  const usable = steps.length - gap;
   if (usable < 2) {
     throw new TreemootError(
-      `folds: with a gap of ${gap}, at least ${gap + 2} distinct times are needed; got ${steps.size}.`,
+      `folds: with a gap of ${gap}, at least ${gap + 2} distinct times are needed; got ${steps.length}.`,
     );
   }
   const foldCount = Math.min(count, usable - 1);
   const blockSize = Math.floor(usable / (foldCount + 1));
   return Array.from({ length: foldCount }, (_, fold) => {
-    const start = steps.size - (foldCount - fold) * blockSize;
+    const start = steps.length - (foldCount - fold) * blockSize;
     return {
       test: between(start, start + blockSize),
       get train(): Int32Array {

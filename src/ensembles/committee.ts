@@ -1,5 +1,5 @@
 import type { Scores } from "../core/voting/answers.ts";
-import { moderate, normalizeRows, range } from "../core/arrays.ts";
+import { filterIndices, moderate, normalizeRows, range } from "../core/arrays.ts";
 import { checkWeights } from "../core/data/dataset.ts";
 import { toPanel } from "../core/voting/join.ts";
 import type { Label } from "../core/data/labels.ts";
@@ -86,7 +86,7 @@ export class Committee<T extends Label = Label, M extends Model<T> = Model<T>> e
     if (!this.#earlyVote) return this.score(block);
     const votes = this.#earlyVote(block);
     // The combiner alone knows how to settle a tie.
-    const close = range(block.count).filter((row) => votes[row] === UNDECIDED);
+    const close = filterIndices(range(block.count), (row) => votes[row] === UNDECIDED);
     if (close.length > 0) {
       this.score(pickFrom(block, close)).votes.forEach((vote, at) => (votes[close[at]] = vote));
     }

@@ -1,3 +1,4 @@
+import { toNestedRows } from "../core/arrays.ts";
 import { checkWeights, Dataset } from "../core/data/dataset.ts";
 import type { AnyFeatures } from "../core/data/features.ts";
 import type { Label } from "../core/data/labels.ts";
@@ -71,12 +72,10 @@ export function* crossValidating<T extends Label>(
     const outcomes = runRound(round.testSet(), model);
     card.add(outcomes, round.sample());
     fitSeconds += seconds / rounds.length;
+    const shares = classes.length > 0 ? toNestedRows(outcomes.values, classes.length) : [];
     round.test.forEach((row, at) => {
       predictions[row] ??= outcomes.classes[outcomes.votes[at]] ?? (outcomes.values[at] as T);
-      if (classes.length === 0) return;
-      probabilities[row] ??= Array.from(
-        outcomes.values.subarray(at * classes.length, (at + 1) * classes.length),
-      );
+      probabilities[row] ??= shares[at];
     });
   });
   const estimate = intervalOf(card.measured(), metric, confidence);

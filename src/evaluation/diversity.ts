@@ -1,4 +1,4 @@
-import { positiveIndices, sum } from "../core/arrays.ts";
+import { filterIndices, positiveIndices, sum } from "../core/arrays.ts";
 import type { AnyFeatures } from "../core/data/features.ts";
 import type { Label } from "../core/data/labels.ts";
 import { TreemootError } from "../core/errors.ts";
@@ -62,7 +62,7 @@ function measurePairs(panel: Panel, testSet: TestSet): Record<Measure, number> {
   const totals = { disagreement: 0, qStatistic: 0, kappa: 0, doubleFault: 0 };
   let pairCount = 0;
   votes.forEach((first, index) => {
-    const rows = positiveIndices(testSet.weights).filter((row) => first[row] !== ABSTAIN);
+    const rows = filterIndices(positiveIndices(testSet.weights), (row) => first[row] !== ABSTAIN);
     for (const second of votes.slice(index + 1)) {
       const pair = measurePair(first, second, rows, testSet);
       if (!pair) continue;

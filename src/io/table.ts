@@ -1,4 +1,4 @@
-import { range } from "../core/arrays.ts";
+import { filterIndices, range } from "../core/arrays.ts";
 import { show, TreemootError } from "../core/errors.ts";
 import type { Matrix } from "../core/data/features.ts";
 import type { Label, Task } from "../core/data/labels.ts";
@@ -109,7 +109,7 @@ function describe(column: ReadColumn): LayoutColumn {
 export function toTable(converted: Converted, options: Settings): Table {
   const { columns, lines, weights } = converted;
   const { name, values, categories } = columns.find(({ role }) => role === "target") as ReadColumn;
-  const rows = range(lines.length).filter((row) => !Number.isNaN(values[row]));
+  const rows = filterIndices(range(lines.length), (row) => !Number.isNaN(values[row]));
   if (rows.length === 0) {
     throw new TreemootError(
       `The target column ${show(name)} is empty. Fill it, or set ${options.wording.name("target")}.`,

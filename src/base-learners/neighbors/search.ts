@@ -4,7 +4,7 @@ import { Neighborhood } from "./neighborhood.ts";
 import type { Points } from "./points.ts";
 
 /** A scan asks whether its points are out of reach after every so many axes. */
-const AXES_AT_ONCE = 8;
+const AXES_AT_ONCE = 16;
 
 /**
  * The exact search for nearest neighbours. A k-d tree rules leaves out, and the others are scanned.
@@ -67,22 +67,23 @@ export class NeighborSearch {
   #scan(from: number, to: number): void {
     const { numbers } = this.#tree;
     const query = this.#numbers;
-    const width = query.length;
+    const width = query.length | 0;
     for (let at = from; at < to; at += 4) {
       const { limit } = this.#found;
-      const a = at * width;
-      const b = Math.min(at + 1, to - 1) * width;
-      const c = Math.min(at + 2, to - 1) * width;
-      const d = Math.min(at + 3, to - 1) * width;
-      let [sumA, sumB, sumC, sumD] = [0, 0, 0, 0];
+      const a = Math.imul(at, width);
+      const b = Math.imul(Math.min(at + 1, to - 1), width);
+      const c = Math.imul(Math.min(at + 2, to - 1), width);
+      const d = Math.imul(Math.min(at + 3, to - 1), width);
+      // prettier-ignore
+      let sumA = 0, sumB = 0, sumC = 0, sumD = 0;
       let isInReach = 1;
       for (let axis = 0; axis < width && isInReach;) {
         for (const end = Math.min(axis + AXES_AT_ONCE, width); axis < end; axis++) {
           const value = query[axis];
-          sumA += (numbers[a + axis] - value) ** 2;
-          sumB += (numbers[b + axis] - value) ** 2;
-          sumC += (numbers[c + axis] - value) ** 2;
-          sumD += (numbers[d + axis] - value) ** 2;
+          sumA += (numbers[(a + axis) | 0] - value) ** 2;
+          sumB += (numbers[(b + axis) | 0] - value) ** 2;
+          sumC += (numbers[(c + axis) | 0] - value) ** 2;
+          sumD += (numbers[(d + axis) | 0] - value) ** 2;
         }
         isInReach = +(sumA <= limit) | +(sumB <= limit) | +(sumC <= limit) | +(sumD <= limit);
       }

@@ -1,5 +1,6 @@
 import { show, TreemootError } from "../errors.ts";
 import { isList } from "../options.ts";
+import { read } from "./lists.ts";
 import { readNumber } from "./text.ts";
 
 /** A class label, or a category of an input column. */
@@ -61,46 +62,60 @@ export function encodeTargets<T extends Label>(
       code: "badShape",
     });
   }
-  const given = Array.from(y);
+  const values = new Float64Array(rowCount);
+  // Labels are numbered as they appear, and then again in their sorted order.
+  const numbers = new Map<T, number>();
+  const first = asNumber(read(y, 0), task);
   for (let row = 0; row < rowCount; row++) {
-    if (typeof given[row] !== "number") given[row] = asNumber(given[row], task) as T;
-    checkTarget(given, row, task);
+    const target = asNumber(read(y, row), task) as T;
+    checkTarget(target, row, first, task);
+    let value = task === "regression" ? (target as number) : numbers.get(target);
+    if (value === undefined) numbers.set(target, (value = numbers.size));
+    values[row] = value;
   }
-  if (task === "regression") {
-    return { task, classes: Object.freeze([]), values: new Float64Array(given as number[]) };
-  }
+  if (task === "regression") return { task, classes: Object.freeze([]), values };
 
-  const classes = sortedLabels(given);
-  if (classes.length > MAX_CLASSES) {
+  if (numbers.size > MAX_CLASSES) {
     throw new TreemootError(
-      `y has ${classes.length} distinct labels, and the limit is ${MAX_CLASSES} classes. ` +
+      `y has ${numbers.size} distinct labels, and the limit is ${MAX_CLASSES} classes. ` +
         "To predict a quantity, use a regressor.",
       { code: "tooLarge" },
     );
   }
-  const positions = positionsOf(classes);
-  const values = new Float64Array(rowCount);
-  for (let row = 0; row < rowCount; row++) values[row] = positions.get(given[row]) as number;
-  return { task, classes, values };
+  const classes = sortedLabels(numbers.keys());
+  return { task, classes, values: renumber(values, [...numbers.keys()], classes, values) };
+}
+
+/** Turns `positions` among the labels `from` into positions among those of `to`, written to `result`. */
+export function renumber<Result extends Float64Array | Int32Array>(
+  positions: Float64Array,
+  from: readonly Label[],
+  to: readonly Label[],
+  result: Result,
+): Result {
+  const known = positionsOf(to);
+  const places = Int32Array.from(from, (label) => known.get(label) as number);
+  for (let at = 0; at < positions.length; at++) result[at] = places[positions[at]];
+  return result;
 }
 
 /** The number that a database's bigint or a quantity's text stands for, or else `target` itself. */
 function asNumber(target: unknown, task: Task): unknown {
+  if (typeof target === "number") return target;
   let value = NaN;
   if (typeof target === "bigint") value = exactNumber(target);
   else if (typeof target === "string" && task === "regression") value = readNumber(target.trim());
   return Number.isNaN(value) ? target : value;
 }
 
-function checkTarget(y: readonly unknown[], row: number, task: Task): void {
-  const target = y[row];
+function checkTarget(target: unknown, row: number, first: unknown, task: Task): void {
   let problem: string;
   if (isMissing(target)) problem = "every row needs a target";
   else if (task === "regression" && !Number.isFinite(target)) {
     problem = "a regression target must be a finite number";
   } else if (!isLabel(target)) problem = "a label must be a string, a finite number or a boolean";
-  else if (typeof target !== typeof y[0]) {
-    problem = `labels must be of one type, and row 0 has the ${typeof y[0]} ${show(y[0])}`;
+  else if (typeof target !== typeof first) {
+    problem = `labels must be of one type, and row 0 has the ${typeof first} ${show(first)}`;
   } else return;
   throw new TreemootError(`y at row ${row} is ${show(target)}, but ${problem}.`, {
     code: "badTarget",

@@ -1,5 +1,5 @@
 import { type Answers, certainAnswers, renumberClasses, toAnswers } from "./answers.ts";
-import { range } from "../arrays.ts";
+import { filterIndices, range } from "../arrays.ts";
 import { ABSTAIN } from "./ballots.ts";
 import { remember } from "../data/dataset.ts";
 import { show, TreemootError } from "../errors.ts";
@@ -54,7 +54,7 @@ type Ask = (block: Rows, keys: Int32Array) => Answers;
 
 /** Asks only about the rows whose key is not `ABSTAIN`. */
 function askSome(ask: Ask, block: Rows, keys: Int32Array, classCount: number): Answers {
-  const asked = range(block.count).filter((row) => keys[row] !== ABSTAIN);
+  const asked = filterIndices(range(block.count), (row) => keys[row] !== ABSTAIN);
   // A user's model need not accept an empty list of rows.
   if (asked.length === 0) return certainAnswers(classCount);
   const replies = new Int32Array(asked.length);

@@ -1,9 +1,10 @@
 import { NO_INDICES } from "../../core/voting/answers.ts";
 import { show, showList, TreemootError } from "../../core/errors.ts";
-import { isLabel, type Label, positionsOf, sortedLabels } from "../../core/data/labels.ts";
+import { isLabel, type Label, renumber, sortedLabels } from "../../core/data/labels.ts";
 import { isList, type Rules, satisfying } from "../../core/options.ts";
 import {
   alignTruth,
+  checkSameType,
   encodeList,
   labelRule,
   type Outcomes,
@@ -47,10 +48,9 @@ export function labelOutcomes<T extends Label>(
 ): Outcomes<T> {
   const actual = encodeList("truth", truth, "classification");
   const predicted = encodeList("predictions", predictions, "classification", truth.length);
-  const union = sortedLabels(alignTruth(actual, predicted.classes, undefined).classes);
-  const positions = positionsOf(union);
-  const renumbered = predicted.classes.map((label) => positions.get(label) as number);
-  const votes = new Int32Array(predicted.values).map((at) => renumbered[at]);
+  checkSameType(actual.classes, predicted.classes);
+  const union = sortedLabels([...actual.classes, ...predicted.classes]);
+  const votes = renumber(predicted.values, predicted.classes, union, new Int32Array(truth.length));
   return { ...alignTruth(actual, union, sampleWeight), votes, values: new Float64Array(0) };
 }
 

@@ -8,6 +8,7 @@ import {
   isLabel,
   type Label,
   positionsOf,
+  renumber,
   sortedLabels,
   type Targets,
   type Task,
@@ -70,16 +71,18 @@ export function alignTruth<T extends Label>(
 ): Truth<T> {
   const weights = moderate(checkWeights("sampleWeight", sampleWeight, values.length));
   if (known.length === 0) return { classes: known, width: 1, truth: values, weights };
-  if (typeof given[0] !== typeof known[0]) {
-    throw new TreemootError(
-      `The true labels (${showList(given)}) must be of the same type as the predicted ones ` +
-        `(${showList(known)}).`,
-    );
-  }
+  checkSameType(given, known);
   const classes = [...new Set([...known, ...given])];
-  const positions = positionsOf(classes);
-  const renumbered = given.map((label) => positions.get(label) as number);
-  return { classes, width: known.length, truth: values.map((at) => renumbered[at]), weights };
+  const truth = renumber(values, given, classes, new Float64Array(values.length));
+  return { classes, width: known.length, truth, weights };
+}
+
+export function checkSameType(actual: readonly Label[], predicted: readonly Label[]): void {
+  if (typeof actual[0] === typeof predicted[0]) return;
+  throw new TreemootError(
+    `The true labels (${showList(actual)}) must be of the same type as the predicted ones ` +
+      `(${showList(predicted)}).`,
+  );
 }
 
 /** The position of the class `positive`; by default the later of two, sorted. −1 stands for none. */

@@ -1,4 +1,4 @@
-import { positiveIndices } from "../../core/arrays.ts";
+import { positiveIndices, rankValues } from "../../core/arrays.ts";
 import type { Outcomes } from "./outcomes.ts";
 
 /** The rows grouped by their distinct scores for one class, ascending. */
@@ -7,24 +7,6 @@ export interface Levels {
   /** At each score, the weight of the class's own rows, and of the others. */
   readonly positives: Float64Array;
   readonly negatives: Float64Array;
-}
-
-/** The distinct `values`, ascending, and each value's position among them. */
-function rankValues(values: Float64Array): { distinct: Float64Array; ranks: Int32Array } {
-  const sorted = values.slice().sort();
-  let count = 0;
-  for (let index = 0; index < sorted.length; index++) {
-    if (count === 0 || sorted[index] > sorted[count - 1]) sorted[count++] = sorted[index];
-  }
-  const ranks = new Int32Array(values.length);
-  for (let index = 0; index < values.length; index++) {
-    let low = 0;
-    for (let span = count; span > 1; span -= span >> 1) {
-      low += (span >> 1) * +(sorted[low + (span >> 1)] <= values[index]);
-    }
-    ranks[index] = low;
-  }
-  return { distinct: sorted.subarray(0, count), ranks };
 }
 
 export function levelsOf(

@@ -1,4 +1,3 @@
-import { range } from "../../core/arrays.ts";
 import { categoricalTerm, factorOf, numericTerm, type Standardization } from "./combination.ts";
 
 /**
@@ -80,9 +79,11 @@ export function testOf({ thresholds, words, tests }: Nodes, node: number): Test 
   const threshold = thresholds[2 * node];
   if (input >= MASKED) {
     const mask = words[4 * node + KEY];
-    const categories = range(OTHER).filter(
-      (category) => ((mask ^ (mask >> OTHER)) >> category) & 1,
-    );
+    const listed = mask ^ (mask >> OTHER);
+    const categories: number[] = [];
+    for (let category = 0; category < OTHER; category++) {
+      if ((listed >> category) & 1) categories.push(category);
+    }
     return { kind: "subset", column: input - MASKED, categories, listedGoRight: mask >= 0 };
   }
   if (input >= 0) {
