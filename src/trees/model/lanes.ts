@@ -38,17 +38,10 @@ const testedStep = (at: number, start: number, tree: number, trees: readonly Nod
   rootOf(tree) +
   4 * childOf(trees[tree] ?? trees[0], (at - rootOf(tree)) >> 2, arrays.cells, start);
 
-/** `step`, in a tree that may have any kind of split. Bit 30 of an input is `MASKED`. */
-const maskedStep = (
-  at: number,
-  start: number,
-  mask: number,
-  tree: number,
-  trees: readonly Nodes[],
-): number => {
+/** `step`, in a tree that may have masked subsets. Bit 30 of an input is `MASKED`. */
+const maskedStep = (at: number, start: number, mask: number): number => {
   const { cells, bits, words, inputs, lefts, thresholds } = arrays;
   const input = inputs[at];
-  if (input < 0) return testedStep(at, start, tree, trees) | 0;
   const cell = (start + input) & mask;
   const side = +(cells[cell] > thresholds[at >> 1]) | ((words[at] >> bits[cell]) & (input >> 30));
   return (lefts[at] + (side << 2)) | 0;
@@ -87,7 +80,7 @@ export const plainLanes: Lanes = (count, rootMask, cellMask, keys, firstKey) => 
 };
 
 /** Its steps are longer, so four lanes keep the processor busy. V8 would not inline both kinds in one loop. */
-export const maskedLanes: Lanes = (count, rootMask, cellMask, keys, firstKey, trees) => {
+export const maskedLanes: Lanes = (count, rootMask, cellMask, keys, firstKey) => {
   const { places, starts, words } = arrays;
   const mask = cellMask & 0x1fffff;
   for (let lane = 0; lane < count; lane += 4) {
@@ -99,10 +92,38 @@ export const maskedLanes: Lanes = (count, rootMask, cellMask, keys, firstKey, tr
     let before: number;
     let sum = -1;
     do {
-      a = maskedStep(a, sa, mask, lane & rootMask, trees);
-      b = maskedStep(b, sb, mask, (lane | 1) & rootMask, trees);
-      c = maskedStep(c, sc, mask, (lane | 2) & rootMask, trees);
-      d = maskedStep(d, sd, mask, (lane | 3) & rootMask, trees);
+      a = maskedStep(a, sa, mask);
+      b = maskedStep(b, sb, mask);
+      c = maskedStep(c, sc, mask);
+      d = maskedStep(d, sd, mask);
+      before = sum;
+      sum = (a + b + c + d) | 0;
+    } while (sum !== before);
+    keys[firstKey + places[lane]] = words[a];
+    keys[firstKey + places[lane | 1]] = words[b];
+    keys[firstKey + places[lane | 2]] = words[c];
+    keys[firstKey + places[lane | 3]] = words[d];
+  }
+};
+
+/** For trees with subsets too large for a mask. V8 would compile `maskedLanes` worse for having met them. */
+export const testedLanes: Lanes = (count, rootMask, cellMask, keys, firstKey, trees) => {
+  const { places, starts, words, inputs } = arrays;
+  const mask = cellMask & 0x1fffff;
+  for (let lane = 0; lane < count; lane += 4) {
+    // prettier-ignore
+    const sa = starts[lane], sb = starts[lane | 1], sc = starts[lane | 2], sd = starts[lane | 3];
+    // prettier-ignore
+    let a = rootOf(lane & rootMask), b = rootOf((lane | 1) & rootMask),
+      c = rootOf((lane | 2) & rootMask), d = rootOf((lane | 3) & rootMask);
+    let before: number;
+    let sum = -1;
+    // prettier-ignore
+    do {
+      a = inputs[a] < 0 ? testedStep(a, sa, lane & rootMask, trees) | 0 : maskedStep(a, sa, mask);
+      b = inputs[b] < 0 ? testedStep(b, sb, (lane | 1) & rootMask, trees) | 0 : maskedStep(b, sb, mask);
+      c = inputs[c] < 0 ? testedStep(c, sc, (lane | 2) & rootMask, trees) | 0 : maskedStep(c, sc, mask);
+      d = inputs[d] < 0 ? testedStep(d, sd, (lane | 3) & rootMask, trees) | 0 : maskedStep(d, sd, mask);
       before = sum;
       sum = (a + b + c + d) | 0;
     } while (sum !== before);

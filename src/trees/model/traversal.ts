@@ -1,4 +1,4 @@
-import { type Lanes, maskedLanes, plainLanes, singleLane } from "./lanes.ts";
+import { type Lanes, maskedLanes, plainLanes, singleLane, testedLanes } from "./lanes.ts";
 import { isLeaf, keyOf, leafOf, LEFT, leftOf, MAX_COLUMNS, type Nodes } from "./nodes.ts";
 import { FIRST_NODES, loadTile, reserveTile, tile, TILE_NODES, TILE_ROWS } from "./tile.ts";
 import { addWalkers, finishWalkers } from "./walkers.ts";
@@ -41,8 +41,9 @@ export class Traversal {
   constructor(trees: readonly Nodes[]) {
     this.#trees = trees;
     this.#hasMasks = trees.some((nodes) => nodes.hasMasks);
-    this.#arePlain = !this.#hasMasks && trees.every((nodes) => nodes.tests.length === 0);
-    this.#runInLanes = this.#arePlain ? plainLanes : maskedLanes;
+    const hasTests = trees.some((nodes) => nodes.tests.length > 0);
+    this.#arePlain = !this.#hasMasks && !hasTests;
+    this.#runInLanes = hasTests ? testedLanes : this.#hasMasks ? maskedLanes : plainLanes;
     // A model's trees are much alike.
     const isSingle = this.#arePlain && trees.length > 0 && isLopsided(trees[0]);
     this.#runBatch = isSingle ? singleLane : this.#runInLanes;
@@ -143,7 +144,7 @@ export class Traversal {
     const trees = this.#trees;
     const fits =
       this.#nodeCount <= TILE_NODES && trees.length >= LANES && trees.length <= TILE_ROWS;
-    if (!fits) return false;
+    if (!fits || trees.some(hasCombinations)) return false;
     if ((this.#slowPaths += rowCount * trees.length) < this.#nodeCount / LANES) return false;
     reserveTile(this.#nodeCount);
     const { words, roots } = tile;
@@ -185,8 +186,13 @@ function isLopsided(nodes: Nodes): boolean {
   return total > LOPSIDED * leafCount * Math.log2(leafCount);
 }
 
-function suitsLanes({ count }: Nodes, rowCount: number): boolean {
-  return count <= Math.min(FIRST_NODES, NODES_PER_ROW * rowCount);
+/** Their steps are so long that lanes gain nothing. */
+function hasCombinations({ scaling }: Nodes): boolean {
+  return scaling !== null;
+}
+
+function suitsLanes(nodes: Nodes, rowCount: number): boolean {
+  return !hasCombinations(nodes) && nodes.count <= Math.min(FIRST_NODES, NODES_PER_ROW * rowCount);
 }
 
 /** Lists a path for each of the tile's rows, but not those with a negative key. */

@@ -5,7 +5,7 @@ import { tile } from "./tile.ts";
  * A walker is one row on its way down one tree: four `tile.walkers`, for the tree, the node's first
  * word, the row's start in the tile and its place in the keys. All the walkers advance in turn, so the
  * processor overlaps their waits for memory. This serves trees that are not worth copying into the
- * tile.
+ * tile, and those with combinations.
  */
 
 /** Makes a walker of each of the tile's `count` listed rows. Returns how many there are in all. */
