@@ -5,7 +5,8 @@ import { MAX_COLUMNS } from "../model/nodes.ts";
 import { numberValues } from "./distinct.ts";
 import { findMajorities, type Majority, MOST_RARE, type RareRows } from "./rare-rows.ts";
 import { sortItems } from "./sort.ts";
-import { appendRowMajor, columnReader } from "./transpose.ts";
+import { columnReader } from "../column-reader.ts";
+import { appendRowMajor } from "./transpose.ts";
 import { MAX_CODE, reserveWorkspace, work } from "./workspace.ts";
 
 /**
@@ -81,7 +82,7 @@ function codeTable(table: EncodedTable, allocate: Allocate, randomCuts: boolean)
   const hasCopy = dense.length * rowCount > CACHED_CELLS && dense.length <= WIDEST_COPY;
   const copiedWidth = hasCopy ? dense.length : 0;
   const codes = new Uint16Array(allocate(2 * rowCount * (dense.length + copiedWidth)));
-  const valuesAt = columnReader(table, dense);
+  const valuesAt = columnReader(table, dense, range(table.rowCount));
   const places = new Int32Array(schema.width);
   dense.forEach((column, place) => (places[column] = place));
   const columns = schema.columns.map(({ categories, name }, column) => {
