@@ -160,9 +160,11 @@ export function loadQuantities(start: number, end: number): boolean {
   return true;
 }
 
-/** Loops that take four rows a turn run past the node's end, where the first row is repeated. */
+/** Loops that take four rows a turn run past the node's end, where the first row is repeated with no weight. */
 function setRange(start: number, size: number): void {
-  const { rows } = work;
+  const { rows, weights, residuals } = work;
+  weights[size] = weights[size + 1] = weights[size + 2] = 0;
+  residuals[size] = residuals[size + 1] = residuals[size + 2] = 0;
   rows[size] = rows[size + 1] = rows[size + 2] = rows[0];
   node.start = start;
   node.size = size;

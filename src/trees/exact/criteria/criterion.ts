@@ -19,6 +19,11 @@ export abstract class Criterion {
   /** Sets the three fields above for the node just loaded. */
   abstract open(): void;
 
+  /** The most that any parting of the node's rows can gain, or more. It may take time in rows². */
+  bestPossible(): number {
+    return this.impurity;
+  }
+
   /**
    * Adds the node's rows to the histogram that begins at cell `start`, by their loaded codes. Bin 0
    * takes code `lowCode` − 1, and each later bin the next 2^`shift` codes. Every other row goes to

@@ -38,6 +38,24 @@ export class SquaredError extends Criterion {
     this.unit = weight * spread * spread;
   }
 
+  /** The best parting is a cut of the targets themselves. */
+  override bestPossible(): number {
+    const { targets, weights, residuals } = work;
+    const { size } = node;
+    let best = 0;
+    for (let last = 0; last < size; last++) {
+      let weight = 0;
+      let sum = 0;
+      for (let position = 0; position < size; position++) {
+        const isLeft = +(targets[position] < targets[last]) | 0;
+        weight += isLeft * weights[position];
+        sum += isLeft * residuals[position];
+      }
+      best = Math.max(best, this.gainOfSide(weight, sum));
+    }
+    return best;
+  }
+
   count(lowCode: number, shift: number, start: number, twin: number): void {
     const { size } = node;
     for (let position = 1; position < size; position = (position + 2) | 0) {

@@ -51,7 +51,12 @@ class BestSplit {
 
   /** Whether the leader leaves both children pure, so that no later candidate can beat it. */
   get isPerfect(): boolean {
-    return this.gain >= this.impurity - this.tolerance;
+    return this.reaches(this.impurity);
+  }
+
+  /** Whether the leader ties with or beats `gain`. */
+  reaches(gain: number): boolean {
+    return this.gain >= gain - this.tolerance;
   }
 
   /** Whether a cut that gains at most `bound` cannot even tie with the leader. */

@@ -8,8 +8,8 @@ import type { ColumnAxis } from "./axis.ts";
 import { releaseCells, reserveCells } from "./histogram.ts";
 
 const BYTE_VALUES = 256;
-/** Columns share a bundle while the histograms of four such would stay in the first cache. */
-const MOST_SHARED_CELLS = 1024;
+/** Columns share a bundle up to this many cells, beyond which folding takes too long. A byte holds it. */
+const MOST_SHARED_CELLS = 384;
 /** A sparse column with more codes, or a smaller share of rare rows, is quicker to count from its list. */
 const MOST_SPARSE_LEVELS = 16;
 const LEAST_RARE = 0.04;
@@ -29,6 +29,14 @@ interface Bundle {
   span: number;
 }
 
+interface Quartet {
+  readonly bundles: Bundle[];
+  /** By row, the byte of each bundle. */
+  readonly words: Int32Array;
+  /** The largest span. */
+  span: number;
+}
+
 export class Bundles {
   /** By column, if it is in a bundle. */
   readonly digits: (Digit | null)[];
@@ -39,16 +47,16 @@ export class Bundles {
   /** In a node with fewer rows, folding costs more than the passes that it saves. */
   readonly fewestRows: number;
   readonly #isRegression: boolean;
-  readonly #bundles: Bundle[] = [];
-  /** For each four bundles, their bytes by row. */
-  readonly #words: Int32Array[] = [];
+  readonly #quartets: Quartet[] = [];
 
   /** `classCount` is 0 for regression. */
   constructor(columns: readonly ColumnAxis[], rowCount: number, classCount: number) {
     this.#isRegression = classCount === 0;
     this.binWidth = 1 + (classCount || 2);
     this.digits = columns.map((axis) => (suitsBundle(axis, rowCount) ? this.#add(axis) : null));
-    const bins = this.#bundles.reduce((total, { span }) => total + span, 0);
+    const bins = this.#quartets
+      .flatMap(({ bundles }) => bundles)
+      .reduce((total, { span }) => total + span, 0);
     const digitCount = this.digits.filter((digit) => digit).length;
     this.fewestRows = digitCount > 1 ? 32 + (bins * this.binWidth) / digitCount : Infinity;
   }
@@ -57,17 +65,21 @@ export class Bundles {
     const codes = axis.allCodes();
     const lowest = !axis.rare?.isTwoValued && codes.includes(0) ? 0 : 1;
     const radix = axis.levels + 1 - lowest;
-    const bundles = this.#bundles;
-    const span = (bundles.at(-1)?.span ?? Infinity) * radix;
-    if (span > Math.min(BYTE_VALUES, MOST_SHARED_CELLS / this.binWidth)) {
-      if (bundles.length % 4 === 0) this.#words.push(new Int32Array(codes.length));
-      bundles.push({ digits: [], span: 1 });
+    let quartet = this.#quartets.at(-1);
+    let bundle = quartet?.bundles.at(-1);
+    if (!quartet || !bundle || bundle.span * radix * this.binWidth > MOST_SHARED_CELLS) {
+      if (!quartet || quartet.bundles.length === 4) {
+        this.#quartets.push(
+          (quartet = { bundles: [], words: new Int32Array(codes.length), span: 0 }),
+        );
+      }
+      quartet.bundles.push((bundle = { digits: [], span: 1 }));
     }
-    const last = bundles.length - 1;
-    addDigit(this.#words[last >> 2], codes, lowest, bundles[last].span << (8 * (last & 3)));
+    addDigit(quartet.words, codes, lowest, bundle.span << (8 * (quartet.bundles.length - 1)));
     const digit = { lowest, radix, firstCell: this.cellCount };
-    bundles[last].digits.unshift(digit);
-    bundles[last].span *= radix;
+    bundle.digits.unshift(digit);
+    bundle.span *= radix;
+    quartet.span = Math.max(quartet.span, bundle.span);
     this.cellCount += radix * this.binWidth;
     return digit;
   }
@@ -78,20 +90,20 @@ export class Bundles {
    */
   count(start: number, end: number, origin: number, sums: Float64Array): void {
     const { binWidth } = this;
-    this.#words.forEach((words, index) => {
-      const four = this.#bundles.slice(4 * index, 4 * index + 4);
-      const length = Math.max(...four.map(({ span }) => span)) * binWidth;
+    for (const { bundles, words, span } of this.#quartets) {
+      const length = span * binWidth;
       const first = reserveCells(4 * length);
       if (this.#isRegression) countQuantities(words, start, end, first, length, origin);
       else countClasses(words, start, end, first, length, binWidth);
-      four.forEach(({ digits, span }, byte) => {
-        for (const digit of digits) {
-          span = (span / digit.radix) | 0;
-          fold(first + byte * length, span * binWidth, binWidth, digit, sums);
+      for (let byte = 0; byte < bundles.length; byte++) {
+        let block = bundles[byte].span * binWidth;
+        for (const digit of bundles[byte].digits) {
+          block = (block / digit.radix) | 0;
+          fold(first + byte * length, block, binWidth, digit, sums);
         }
-      });
+      }
       releaseCells(first);
-    });
+    }
   }
 }
 
@@ -180,7 +192,7 @@ function fold(
   sums: Float64Array,
 ): void {
   const { cells } = work;
-  if (length === binWidth) {
+  if (length === binWidth && radix > 8) {
     sums.set(cells.subarray(start, start + radix * binWidth), firstCell);
     return;
   }

@@ -65,22 +65,27 @@ export function enterTwoValued(
 ): boolean {
   const { rows, weights, residuals } = work;
   const { size } = node;
-  const flip = +(majorityCode === 1);
-  let count = 0;
+  // The spare rows after the last weigh nothing, but would be counted.
+  let count = (0 - Math.imul((0 - size) & 3, bitOf(bits, rows[0]))) | 0;
   let weight = 0;
   let sum = 0;
-  for (let at = 0; at < size; at = (at + 2) | 0) {
-    const first = ((bits[rows[at] >> 5] >> rows[at]) ^ flip) & 1;
-    // The mask is 0 for the spare row after an odd number of them.
-    const second = ((bits[rows[at | 1] >> 5] >> rows[at | 1]) ^ flip) & (((at | 1) - size) >>> 31);
-    count = (count + first + second) | 0;
-    weight += first * weights[at] + second * weights[at | 1];
-    sum += first * residuals[at] + second * residuals[at | 1];
+  // V8 checks `bits` once a turn, so each turn takes four rows.
+  // prettier-ignore
+  for (let at = 0; at < size; at = (at + 4) | 0) {
+    const a = bitOf(bits, rows[at]), b = bitOf(bits, rows[at | 1]);
+    const c = bitOf(bits, rows[at | 2]), d = bitOf(bits, rows[at | 3]);
+    count = (count + a + b + c + d) | 0;
+    weight += a * weights[at] + b * weights[at | 1] + (c * weights[at | 2] + d * weights[at | 3]);
+    sum += a * residuals[at] + b * residuals[at | 1] + (c * residuals[at | 2] + d * residuals[at | 3]);
   }
   if (count === 0 || count === size) return false;
-  enterSide(criterion.gainOfSide(weight, sum), candidate, 1, count, weight);
+  const gain = criterion.gainOfSide(weight, sum);
+  if (majorityCode === 2) enterSide(gain, candidate, 1, count, weight);
+  else enterSide(gain, candidate, 1, size - count, node.weight - weight);
   return true;
 }
+
+const bitOf = (bits: Int32Array, row: number): number => (bits[row >> 5] >> row) & 1;
 
 /** Enters the cut that has the rows of `bin` on its left, and releases the cells from there on. */
 export function enterBin(

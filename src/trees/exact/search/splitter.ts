@@ -27,6 +27,8 @@ import { Subtraction } from "./subtraction.ts";
 const FEW_LEVELS = 32;
 /** So few rare rows often cannot beat the leader however they are parted, which is worth a look. */
 const FEW_RARE_ROWS = 24;
+/** So few rows are often parted in the best possible way by an early candidate. */
+const TINY_NODE = 8;
 /** Bundles pay where a node tries at least this share of the columns. */
 const LEAST_BUNDLED_SHARE = 0.5;
 
@@ -104,7 +106,7 @@ export class Splitter {
 
   /** Finds the best cut of the loaded node. Returns whether there is any. */
   search(criterion: Criterion): boolean {
-    const { random, candidateCount, combinationSize } = this.#draws;
+    const { random, candidateCount, combinationSize, randomCuts } = this.#draws;
     const deck = this.#deck;
     this.#manyLevelled ??= this.#survey();
     this.#nodeUsesBundles = this.#treeUsesBundles && (this.#subtraction as Subtraction).open();
@@ -122,10 +124,12 @@ export class Splitter {
       }
       if (bestSplit.candidate >= 0) return true;
     } else {
+      const isTiny = node.size > 2 && node.size <= Math.min(TINY_NODE, candidateCount);
+      const goal = isTiny && !randomCuts ? criterion.bestPossible() : criterion.impurity;
       for (; drawn < candidateCount; drawn++) {
-        // Drawing goes on after a perfect cut is found, or the draws would depend on the strategy.
+        // Drawing goes on after the goal is reached, or the draws would depend on the strategy.
         const column = random.draw(deck, drawn);
-        if (!bestSplit.isPerfect) this.#tryColumn(criterion, column, drawn);
+        if (!bestSplit.reaches(goal)) this.#tryColumn(criterion, column, drawn);
       }
       this.#binned.finish(criterion);
     }
