@@ -29,7 +29,12 @@ test.each([
     const task = classes ? "classification" : "regression";
     const [bundled, sorted] = ([undefined, "sorted"] as const).map((strategy) =>
       treeRules(
-        treeLearner("tree", task, { criterion, strategy, maxDepth: 5 }).fit(X, y, { sampleWeight }),
+        treeLearner("tree", task, {
+          criterion,
+          strategy,
+          maxDepth: 5,
+          categorical: [9, 10, 18],
+        }).fit(X, y, { sampleWeight }),
       ),
     );
     expect(bundled).toBe(sorted);

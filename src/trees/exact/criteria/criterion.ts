@@ -56,7 +56,7 @@ export abstract class Criterion {
    */
   abstract scanRows(start: number, end: number, before: number): number;
 
-  /** A bin's mean target or, for classification, the share of the class in `slot`. */
+  /** A bin's mean target or, for classification, the share of the class in `slot`. Never NaN. */
   abstract meanOf(bin: number, slot: number): number;
 
   /** Moves a bin's targets towards the node's, so that `factor` of the difference is left. */
@@ -120,7 +120,7 @@ export abstract class ClassCriterion extends Criterion {
   }
 
   meanOf(bin: number, slot: number): number {
-    return work.cells[bin + 1 + slot] / this.weightOf(bin);
+    return work.cells[bin + 1 + slot] / this.weightOf(bin) || 0;
   }
 
   shrink(bin: number, factor: number): void {

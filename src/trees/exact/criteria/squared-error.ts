@@ -167,7 +167,7 @@ export class SquaredError extends Criterion {
 
   meanOf(bin: number): number {
     const { cells } = work;
-    return cells[bin + SUM] / cells[bin + WEIGHT];
+    return cells[bin + SUM] / cells[bin + WEIGHT] || 0;
   }
 
   shrink(bin: number, factor: number): void {

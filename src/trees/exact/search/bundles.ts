@@ -6,6 +6,7 @@
 import { work } from "../workspace.ts";
 import type { ColumnAxis } from "./axis.ts";
 import { releaseCells, reserveCells } from "./histogram.ts";
+import { FEW_LEVELS } from "./many-levels.ts";
 
 const BYTE_VALUES = 256;
 /** Columns share a bundle up to this many cells, beyond which folding takes too long. A byte holds it. */
@@ -109,7 +110,7 @@ export class Bundles {
 
 function suitsBundle(axis: ColumnAxis, rowCount: number): boolean {
   const { isCategorical, isExact, levels, rare } = axis;
-  if (isCategorical || !isExact || levels < 2 || levels >= BYTE_VALUES) return false;
+  if (!isExact || levels < 2 || levels >= (isCategorical ? FEW_LEVELS : BYTE_VALUES)) return false;
   return (
     !rare?.list || (levels <= MOST_SPARSE_LEVELS && rare.list.length / 2 >= LEAST_RARE * rowCount)
   );

@@ -15,7 +15,7 @@ import { makeHistogram, releaseCells, reserveCells } from "./histogram.ts";
 import { mainSlots, type Subset } from "./subset-search.ts";
 
 /** The most levels that are always searched exactly, and the most if they average `WELL_FILLED` rows. */
-const FEW_LEVELS = 16;
+export const FEW_LEVELS = 16;
 const MOST_EXACT_LEVELS = 32;
 const WELL_FILLED = 10;
 /** Standard errors above chance. A column that shows strong evidence at the root needs less below. */

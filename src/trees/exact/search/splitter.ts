@@ -176,6 +176,7 @@ export class Splitter {
   /** Returns whether the column varies in the node. */
   #tryDigit(criterion: Criterion, axis: ColumnAxis, digit: Digit, candidate: number): boolean {
     const start = (this.#subtraction as Subtraction).histogramOf(criterion, digit);
+    if (axis.isCategorical) return this.subsets.searchCounted(criterion, candidate, start);
     return enterCodeBins(criterion, candidate, start, axis.codeOf(work.rows[0]));
   }
 

@@ -51,8 +51,30 @@ export class SubsetSearch {
 
   /** With `random`, tries only one random subset, as extra trees do. */
   search(criterion: Criterion, axis: Axis, candidate: number, random?: Random): void {
-    const start = histograms.used;
-    this.#tally(criterion, axis);
+    axis.loadCodes();
+    const isSparse = axis.levels > Math.min(4 * node.size + 16, MOST_DENSE);
+    const binCount = isSparse ? this.#renumber() : axis.levels + 1;
+    const start = makeHistogram(criterion, binCount, 1, 0);
+    this.#searchBins(criterion, candidate, start, isSparse, random);
+  }
+
+  /**
+   * As `search`, from the last histogram, which begins at `start` with a bin for each code and is then
+   * released. Returns whether the rows differ.
+   */
+  searchCounted(criterion: Criterion, candidate: number, start: number): boolean {
+    this.#searchBins(criterion, candidate, start, false);
+    return this.#present > 1;
+  }
+
+  #searchBins(
+    criterion: Criterion,
+    candidate: number,
+    start: number,
+    isRenumbered: boolean,
+    random?: Random,
+  ): void {
+    this.#listBins(start, criterion.binWidth, isRenumbered);
     if (this.#present > 1) {
       bestSplit.admit(candidate, NONE_MISSING, 0, node.size);
       // A limit on leaf size can rule out the best run, and leave a better subset that is no run.
@@ -64,19 +86,14 @@ export class SubsetSearch {
     releaseCells(start);
   }
 
-  /** Counts the rows into one bin for each category, and lists the bins in use by rising code. */
-  #tally(criterion: Criterion, axis: Axis): void {
-    const { binWidth } = criterion;
-    axis.loadCodes();
-    const isSparse = axis.levels > Math.min(4 * node.size + 16, MOST_DENSE);
-    const binCount = isSparse ? this.#renumber() : axis.levels + 1;
-    const start = makeHistogram(criterion, binCount, 1, 0);
+  /** Lists the bins in use by rising code. */
+  #listBins(start: number, binWidth: number, isRenumbered: boolean): void {
     const { cells } = work;
     let count = 0;
-    for (let number = 0; number < binCount; number++) {
-      if (!isSparse) this.#codes[count] = number;
-      this.#bins[count] = start + number * binWidth;
-      count += +(cells[start + number * binWidth] > 0);
+    for (let bin = start, number = 0; bin < histograms.used; bin += binWidth, number++) {
+      if (!isRenumbered) this.#codes[count] = number;
+      this.#bins[count] = bin;
+      count += +(cells[bin] > 0);
     }
     this.#present = count;
   }
