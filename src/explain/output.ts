@@ -38,7 +38,7 @@ export function askerOf(model: Model, output: number, inputs: Schema, like: Sour
       model,
       Rows.from(takesLists ? given : like.imitate(toSource(given))),
     );
-    return Float64Array.from(cells, (_, row) => values[row * model.width + output]);
+    return new Float64Array(cells.length).map((_, row) => values[row * model.width + output]);
   };
 }
 

@@ -11,6 +11,7 @@ import { adoptModel } from "../evaluation/test-set.ts";
 import { gridRows } from "./grid.ts";
 import { cellsOf, inputsOf, typesOf, valuesOf, type ValueType } from "./inputs.ts";
 import { askerOf, outputOf, rowsAtOnce } from "./output.ts";
+import { meansOfTrees } from "./tree-dependence.ts";
 
 export interface PartialDependenceOptions {
   /** One or two columns, by name or position. */
@@ -96,23 +97,28 @@ export function partialDependence<T extends Label>(
   }
   const grid = steps.map((own) => own.map(({ value }) => value));
 
-  const ask = askerOf(ours, output, inputs, rows.source);
   const points = steps[0].flatMap(
-    (first) => steps[1]?.map((second) => [first, second]) ?? [[first]],
+    ({ cell }) => steps[1]?.map((second) => [cell, second.cell]) ?? [[cell]],
   );
-  const mean = points.map(() => 0);
   const curves = checked.curves
     ? Array.from({ length: rows.count }, (): number[] => [])
     : undefined;
-  rows.forEachBlock(rowsAtOnce(inputs), (block, start) => {
-    const cells = cellsOf(block, inputs);
-    points.forEach((point, place) => {
-      for (const own of cells) columns.forEach((column, at) => (own[column] = point[at].cell));
-      const outputs = ask(cells);
-      mean[place] += sum(outputs) / rows.count;
-      if (curves) outputs.forEach((value, row) => curves[start + row].push(value));
+  const meansByPredicting = (): number[] => {
+    const ask = askerOf(ours, output, inputs, rows.source);
+    const means = points.map(() => 0);
+    rows.forEachBlock(rowsAtOnce(inputs), (block, start) => {
+      const cells = cellsOf(block, inputs);
+      points.forEach((point, place) => {
+        for (const own of cells) columns.forEach((column, at) => (own[column] = point[at]));
+        const outputs = ask(cells);
+        means[place] += sum(outputs) / rows.count;
+        if (curves) outputs.forEach((value, row) => curves[start + row].push(value));
+      });
     });
-  });
+    return means;
+  };
+  const shortcut = curves ? undefined : meansOfTrees(ours, output, rows, inputs, columns, points);
+  const mean = shortcut ?? meansByPredicting();
   const scale =
     ours.task === "regression"
       ? ({ scale: "prediction" } as const)

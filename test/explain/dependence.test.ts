@@ -24,6 +24,29 @@ test("partial dependence is the mean prediction with the column set by hand", ()
   expect(found.curves![4]).toEqual(byHand.map((outputs) => outputs[4]));
 });
 
+test.each([
+  ["a forest", tm.randomForestClassifier({ nEstimators: 5, minSamplesLeaf: 3 })],
+  ["a majority", tm.extraTreesClassifier({ nEstimators: 5, maxDepth: 4, combiner: "majority" })],
+  ["boosted trees", tm.gradientBoostingRegressor({ nEstimators: 5, earlyStopping: false })],
+  ["a median", tm.randomForestRegressor({ nEstimators: 5, combiner: "median" })],
+])("the means of %s are those of its predictions at each pair of values", (_, learner: any) => {
+  const isClassifier = learner.task === "classification";
+  const model = learner.fit(X, isClassifier ? data.labels : data.quantities);
+  const grid = [
+    ["small", "unseen", "large"],
+    [4000, 4900, 5100, 5300],
+  ];
+  const options = { columns: ["size", "price"], grid, ...(isClassifier && { label: "c1" }) };
+  const byHand = grid[0].flatMap((size) =>
+    grid[1].map((price) => {
+      const rows = X.map((row) => ({ ...row, size, price }));
+      return mean(isClassifier ? model.predictProba(rows).map((p) => p[1]) : model.predict(rows));
+    }),
+  );
+  expect(new Set(byHand).size).toBeGreaterThan(1);
+  expect(tm.partialDependence(model, X, options).mean).toEqual(near(byHand));
+});
+
 test("two columns, a category, a chosen grid and a chosen class", () => {
   const model = tm.logisticRegression().fit(X, data.labels);
   const options = { columns: ["size", 3], label: "c1" };

@@ -1,5 +1,6 @@
 import { disagreement } from "../breadth/disagreement.ts";
 import { evaluation, metrics } from "../breadth/evaluation.ts";
+import { calibrating, explaining } from "../breadth/explaining.ts";
 import { commands, reading } from "../breadth/files.ts";
 import { type Cases, nEstimators } from "../breadth/group.ts";
 import { classifiers, fitted, regressors } from "../breadth/models.ts";
@@ -15,6 +16,8 @@ const groups = [
   fitted,
   metrics,
   evaluation,
+  explaining,
+  calibrating,
   disagreement,
   reading,
   charts,

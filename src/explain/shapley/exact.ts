@@ -82,7 +82,7 @@ export function exactShares(
 }
 
 /** `signOf` takes a class as the tree numbers it. */
-function outputsOf(
+export function outputsOf(
   { tree, output }: Term,
   signs: Float64Array,
   signOf: (label: number) => number,
