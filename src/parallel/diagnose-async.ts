@@ -28,7 +28,7 @@ import {
   permuting,
 } from "../explain/importance/permutation.ts";
 import { type AsyncOptions, asyncRules, runAsync } from "./run-async.ts";
-import { snapshot } from "./snapshot.ts";
+import { keeperFor } from "./snapshot.ts";
 
 /** The result of `biasVariance`, with the fits shared between threads as in `fitAsync`. */
 export async function biasVarianceAsync<T extends Label>(
@@ -107,7 +107,7 @@ function diagnose<Options extends AsyncOptions, Result>(
   checkValue(`${owner}: the options`, options, satisfying("an object", isRecord));
   const { workers, signal, onProgress, ...own } = options;
   return runAsync(
-    (pool) => job(own, (data, learners) => snapshot(data, learners, pool !== undefined)),
+    (pool) => job(own, keeperFor(pool)),
     checkOptions(owner, { workers, signal, onProgress }, asyncRules()),
   );
 }

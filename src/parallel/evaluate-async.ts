@@ -10,7 +10,7 @@ import { crossValidating, type CrossValidation } from "../evaluation/cross-valid
 import { type CrossValidateOptions, crossValidateRules, statedTask } from "../evaluation/rounds.ts";
 import { adoptLearners } from "../evaluation/task.ts";
 import { type AsyncOptions, asyncRules, runAsync } from "./run-async.ts";
-import { snapshot } from "./snapshot.ts";
+import { keeperFor, snapshot } from "./snapshot.ts";
 
 /**
  * The result of `crossValidate`, with the fits shared between threads as in `fitAsync`.
@@ -47,11 +47,9 @@ export async function compareCombinersAsync<T extends Label>(
     rules,
   );
   const test = rest.test && { X: toSource(rest.test.X).copy().X, y: rest.test.y };
-  return runAsync(
-    (pool) =>
-      comparing(learners, X, y, { ...rest, test }, (data, ours) =>
-        snapshot(data, ours, pool !== undefined),
-      ),
-    { workers, signal, onProgress },
-  );
+  return runAsync((pool) => comparing(learners, X, y, { ...rest, test }, keeperFor(pool)), {
+    workers,
+    signal,
+    onProgress,
+  });
 }

@@ -1,4 +1,5 @@
 import { type Allocate, allocatePrivately } from "../core/arrays.ts";
+import type { Keep } from "../core/batch.ts";
 import { Dataset } from "../core/data/dataset.ts";
 import type { CategoricalColumns } from "../core/data/infer-schema.ts";
 import type { Label } from "../core/data/labels.ts";
@@ -6,6 +7,7 @@ import { Rows } from "../core/data/rows.ts";
 import type { Learner } from "../core/learner.ts";
 import { encodingsOf, trainingBlueprint } from "./blueprint.ts";
 import { allocateShared, canShareMemory } from "./platform.ts";
+import type { WorkerPool } from "./worker-pool.ts";
 
 /**
  * `given`, cut loose from the caller's arrays, which may change while the job is paused. Built-in
@@ -34,6 +36,11 @@ export function snapshot<T extends Label>(
   const copy = new Dataset(rows, data.targets, data.allocate);
   for (const categorical of encodings ?? []) copy.table(categorical);
   return copy;
+}
+
+/** `snapshot`, for a job that has `pool`. */
+export function keeperFor(pool: WorkerPool | undefined): Keep {
+  return (data, learners) => snapshot(data, learners, pool !== undefined);
 }
 
 export function copyNumbers(values: Float64Array, allocate: Allocate): Float64Array {

@@ -9,6 +9,7 @@ import { type CompareOptions, comparing } from "../../evaluation/compare-combine
 import { type ComparisonEntry, kFold } from "../../evaluation/index.ts";
 import type { Table } from "../../io/index.ts";
 import { runAsync } from "../../parallel/run-async.ts";
+import { keeperFor } from "../../parallel/snapshot.ts";
 import { findClass } from "../classes.ts";
 import { describeData, readTest, readTraining, summarize } from "../data-files.ts";
 import { print } from "../document.ts";
@@ -62,7 +63,10 @@ async function contest(
   };
   try {
     const comparison = await withProgress(terminal, "Comparing", (onProgress) =>
-      runAsync(() => comparing(learners, table.X, table.y, options), { workers, onProgress }),
+      runAsync((pool) => comparing(learners, table.X, table.y, options, keeperFor(pool)), {
+        workers,
+        onProgress,
+      }),
     );
     return { comparison, entrants, failures: [] };
   } catch (error) {
