@@ -82,6 +82,7 @@ test.each([2, 4, 0])("random cuts are those that the values give: %i classes", (
     random.below(600),
     random.below(3) ? normal(random) : 1,
     random.below(6) ? 0 : normal(random),
+    random.below(6) ? NaN : normal(random),
   ]);
   const y = X.map(([a, , , d]) =>
     classes ? Math.floor(Math.abs(a + normal(random))) % classes : a * d,
@@ -91,7 +92,11 @@ test.each([2, 4, 0])("random cuts are those that the values give: %i classes", (
   // One far row of no weight crowds all the others into one code, so only their values can tell.
   const sampleWeight = [...X.map(() => 1), 0];
   const crowded = learner.fit([...X, X[0].map(() => 1e30)], [...y, y[0]], { sampleWeight });
-  expect(treeRules(learner.fit(X, y))).toBe(treeRules(crowded));
+  // A strategy passes over the rare rows' short cut too.
+  const plain = treeLearner("tree", task, { randomCuts: true, maxFeatures: 3, strategy: "sorted" });
+  const rules = treeRules(learner.fit(X, y));
+  expect(rules).toBe(treeRules(crowded));
+  expect(rules).toBe(treeRules(plain.fit(X, y)));
 });
 
 test.each([2, 5, 0])("wide sparse rows give the tree that sorting does: %i classes", (classes) => {

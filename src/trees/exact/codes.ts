@@ -33,10 +33,10 @@ export interface ColumnCodes {
   readonly isExact: boolean;
   /**
    * A value that many rows share, such as the 0 of sparse data, has `commonGap` unused codes on either
-   * side. A coarse bin then holds it alone, and its rows need never be sorted. 0 if there is none.
+   * side. A coarse bin then holds it alone, and its rows need never be sorted. Else 0 or unset.
    */
-  readonly commonCode: number;
-  readonly commonGap: number;
+  readonly commonCode?: number;
+  readonly commonGap?: number;
   /** The value for each code, if they are exact and few. An unused code has that of the next used one. */
   readonly valuesOfCodes?: Float64Array;
   readonly rare?: RareRows;
@@ -50,14 +50,14 @@ const CACHED_CELLS = 2 ** 18;
 const WIDEST_COPY = 256;
 /** A column with more distinct values than this share of its rows is sorted whole. */
 const MOST_HASHED = 0.3;
+/** For random cuts, one with more than this many is quicker to cut by linear codes. */
+const MOST_RANKED = 256;
 /** With fewer values than this, each has a bin to itself anyway: in a sparse column, and in others. */
 const FEWEST_GAPPED_SPARSE = 16;
 const FEWEST_GAPPED = 256;
 
 /** A few codes stay free for `settleCut`. */
 const LINEAR_LEVELS = MAX_CODE - 3;
-
-const GAPLESS = { isExact: true, commonCode: 0, commonGap: 0 };
 
 /**
  * The table's codes, made once for all the trees that grow on it. It readies the workspace for them.
@@ -104,8 +104,8 @@ function codeTwoValued(majority: Majority, rowCount: number, allocate: Allocate)
   const majorityCode = value < other ? 1 : 2;
   const list = rareCount <= MOST_RARE * rowCount ? majority.list(3 - majorityCode, allocate) : null;
   return {
-    ...GAPLESS,
     levels: 2,
+    isExact: true,
     valuesOfCodes: Float64Array.of(NaN, Math.min(value, other), Math.max(value, other)),
     rare: { majorityCode, isTwoValued: true, bits, list, counts: null },
   };
@@ -149,7 +149,7 @@ function codeCategories(
   }
   // NaN is stored as 0.
   for (let row = 0; row < values.length; row++) codes[row] = values[row] + 1;
-  return { ...GAPLESS, levels: count };
+  return { levels: count, isExact: true };
 }
 
 function codeNumbers(
@@ -158,8 +158,8 @@ function codeNumbers(
   allocate: Allocate,
   randomCuts: boolean,
 ): ColumnCodes {
-  const most = randomCuts ? FEWEST_GAPPED : Math.floor(MOST_HASHED * values.length) + 2;
-  const distinct = numberValues(values, most);
+  const most = Math.floor(MOST_HASHED * values.length) + 2;
+  const distinct = numberValues(values, randomCuts ? Math.min(most, MOST_RANKED) : most);
   if (distinct >= 0) return codeEachValue(distinct, codes, allocate);
   return (randomCuts && codeLinearly(values, codes)) || codeEachRow(values, codes);
 }
@@ -176,7 +176,7 @@ function codeLinearly(values: Float64Array, codes: Uint16Array): ColumnCodes | n
   if (!(scale > 0 && scale * Math.max(-low, high) < 2 ** 46)) return null;
   // NaN is stored as 0.
   for (let row = 0; row < values.length; row++) codes[row] = (values[row] - low) * scale + 1;
-  return { ...GAPLESS, levels: LINEAR_LEVELS, isExact: false, isLinear: true };
+  return { levels: LINEAR_LEVELS, isExact: false, isLinear: true };
 }
 
 function codeEachRow(values: Float64Array, codes: Uint16Array): ColumnCodes {

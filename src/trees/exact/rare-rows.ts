@@ -103,12 +103,14 @@ function lowestBit(word: number): number {
 /** By column, its majority if it is sparse or two-valued. It reads the table once, in its own order. */
 export function findMajorities(table: EncodedTable, allocate: Allocate): (Majority | null)[] {
   const { schema, values, rowCount } = table;
-  const glimpse = new Float64Array(GLIMPSED_ROWS);
+  const glimpse = new Float64Array(Math.min(GLIMPSED_ROWS, rowCount));
+  const starts = glimpse.map(
+    (_, at) => Math.floor(((at * GOLDEN_RATIO) % 1) * rowCount) * schema.width,
+  );
   const guesses = schema.columns.map(({ categories }, column) => {
     if (categories) return null;
-    for (let at = 0; at < GLIMPSED_ROWS; at++) {
-      const value =
-        values[Math.floor(((at * GOLDEN_RATIO) % 1) * rowCount) * schema.width + column];
+    for (let at = 0; at < glimpse.length; at++) {
+      const value = values[starts[at] + column];
       glimpse[at] = value === value ? value + 0 : MISSING;
     }
     const value = likelyMajority(glimpse);
@@ -139,11 +141,11 @@ function prefetch(values: Float64Array, start: number, end: number): void {
 function likelyMajority(values: Float64Array): number {
   let leader = NaN;
   let lead = 0;
-  for (const value of values) {
-    if (lead === 0) leader = value;
-    lead += value === leader ? 1 : -1;
+  for (let at = 0; at < values.length; at++) {
+    if (lead === 0) leader = values[at];
+    lead += values[at] === leader ? 1 : -1;
   }
   let count = 0;
-  for (const value of values) count += +(value === leader);
+  for (let at = 0; at < values.length; at++) count += +(values[at] === leader);
   return 2 * count >= values.length ? leader : NaN;
 }

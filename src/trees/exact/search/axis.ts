@@ -53,8 +53,8 @@ export class ColumnAxis implements Axis {
     this.isCategorical = schema.columns[column].categories !== null;
     this.isExact = own.isExact;
     this.levels = own.levels | 0;
-    this.commonCode = own.commonCode | 0;
-    this.commonGap = own.commonGap | 0;
+    this.commonCode = (own.commonCode ?? 0) | 0;
+    this.commonGap = (own.commonGap ?? 0) | 0;
     this.rare = own.rare ?? null;
     this.lists = own.rare?.list ? new RareLists(own.rare.list) : null;
     this.isLinear = own.isLinear ?? false;

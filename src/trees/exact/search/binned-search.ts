@@ -27,6 +27,7 @@ const COARSE_BINS = 6;
 const SPARSE_BINS = 3;
 /** With more cells than this for each row, a histogram is slower than sorting. */
 const MOST_CELLS_PER_ROW = 16;
+const MOST_SPARSE_CELLS_PER_ROW = 4;
 
 /** One pass over a histogram, with the missing rows on one side. */
 class Scan implements BinLayout {
@@ -101,7 +102,7 @@ export class BinnedSearch {
     const widest = majorityCode === 0 ? levels : commonGap || 1;
     const shift = 31 - Math.clz32(Math.min(widest, ((2 * levels) / wanted) | 0) || 1);
     const binCount = ((levels - 1) >> shift) + 2;
-    if (Math.min(binCount, count) * binWidth > MOST_CELLS_PER_ROW * node.size) return false;
+    if (binCount * binWidth > MOST_SPARSE_CELLS_PER_ROW * (node.size + 12)) return false;
 
     const scan = this.#scans[this.#waitingCount];
     scan.sparse = axis;

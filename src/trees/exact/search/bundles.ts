@@ -11,6 +11,8 @@ import { FEW_LEVELS } from "./many-levels.ts";
 const BYTE_VALUES = 256;
 /** Columns share a bundle up to this many cells, beyond which folding takes too long. A byte holds it. */
 const MOST_SHARED_CELLS = 384;
+/** A column with more cells than this for each row of the table would serve too few nodes. */
+const MOST_CELLS_PER_ROW = 0.25;
 /** A sparse column with more codes, or a smaller share of rare rows, is quicker to count from its list. */
 const MOST_SPARSE_LEVELS = 16;
 const LEAST_RARE = 0.04;
@@ -54,7 +56,9 @@ export class Bundles {
   constructor(columns: readonly ColumnAxis[], rowCount: number, classCount: number) {
     this.#isRegression = classCount === 0;
     this.binWidth = 1 + (classCount || 2);
-    this.digits = columns.map((axis) => (suitsBundle(axis, rowCount) ? this.#add(axis) : null));
+    this.digits = columns.map((axis) =>
+      suitsBundle(axis, rowCount, this.binWidth) ? this.#add(axis) : null,
+    );
     const bins = this.#quartets
       .flatMap(({ bundles }) => bundles)
       .reduce((total, { span }) => total + span, 0);
@@ -108,9 +112,10 @@ export class Bundles {
   }
 }
 
-function suitsBundle(axis: ColumnAxis, rowCount: number): boolean {
+function suitsBundle(axis: ColumnAxis, rowCount: number, binWidth: number): boolean {
   const { isCategorical, isExact, levels, rare } = axis;
   if (!isExact || levels < 2 || levels >= (isCategorical ? FEW_LEVELS : BYTE_VALUES)) return false;
+  if (levels * binWidth > MOST_CELLS_PER_ROW * rowCount) return false;
   return (
     !rare?.list || (levels <= MOST_SPARSE_LEVELS && rare.list.length / 2 >= LEAST_RARE * rowCount)
   );

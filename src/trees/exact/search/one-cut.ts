@@ -8,11 +8,7 @@ import { releaseCells, reserveCells } from "./histogram.ts";
 
 /** Enters the cut after `cutCode` among the loaded codes. Returns whether it takes the lead. */
 export function enterOneCut(criterion: Criterion, candidate: number, cutCode: number): boolean {
-  if (node.classCount > 2) {
-    const bin = reserveCells(criterion.binWidth);
-    tallyLeft(bin, cutCode);
-    return enterBin(criterion, candidate, cutCode, bin);
-  }
+  if (node.classCount > 2) return enterTallied(criterion, candidate, cutCode);
   const { codes, weights, residuals } = work;
   let rows = 0;
   let weight = 0;
@@ -41,7 +37,8 @@ function enterSide(
   return leads;
 }
 
-function tallyLeft(bin: number, cutCode: number): void {
+function enterTallied(criterion: Criterion, candidate: number, cutCode: number): boolean {
+  const bin = reserveCells(criterion.binWidth);
   const { codes, weights, slots, tallies, cells } = work;
   const { size, classCount } = node;
   let rows = 0;
@@ -52,6 +49,11 @@ function tallyLeft(bin: number, cutCode: number): void {
   }
   cells[bin] = rows;
   for (let slot = 0; slot < classCount; slot++) cells[bin + 1 + slot] = takeTally(slot);
+  bestSplit.admit(candidate, NONE_MISSING, 0, 0);
+  const leads = criterion.scanBins(bin, bin + criterion.binWidth, false) >= 0;
+  releaseCells(bin);
+  if (leads) bestSplit.setCutCode(cutCode);
+  return leads;
 }
 
 /**
@@ -86,17 +88,3 @@ export function enterTwoValued(
 }
 
 const bitOf = (bits: Int32Array, row: number): number => (bits[row >> 5] >> row) & 1;
-
-/** Enters the cut that has the rows of `bin` on its left, and releases the cells from there on. */
-export function enterBin(
-  criterion: Criterion,
-  candidate: number,
-  cutCode: number,
-  bin: number,
-): boolean {
-  bestSplit.admit(candidate, NONE_MISSING, 0, 0);
-  const leads = criterion.scanBins(bin, bin + criterion.binWidth, false) >= 0;
-  releaseCells(bin);
-  if (leads) bestSplit.setCutCode(cutCode);
-  return leads;
-}

@@ -6,7 +6,10 @@ import { codeRange, measureCodes } from "./bin-layout.ts";
 import type { ComputedAxis } from "./computed-axis.ts";
 import { bestSplit } from "./best-split.ts";
 import { makeHistogram, releaseCells, reserveCells, scanHistogram } from "./histogram.ts";
-import { enterBin, enterOneCut } from "./one-cut.ts";
+import { enterOneCut } from "./one-cut.ts";
+
+/** Linear codes that span fewer steps than this leave most rows in doubt. */
+const FEWEST_STEPS = 16;
 
 /** The threshold `share` of the way from `low` to `high`, and always below `high`. */
 function cutAt(share: number, low: number, high: number): number {
@@ -26,17 +29,17 @@ export function copyColumn(axis: ColumnAxis, { half }: ComputedAxis): void {
   }
 }
 
-/**
- * Writes each row's side to `work.codes`: 0 if its value is missing, 2 above `threshold`, else 1.
- * Returns whether every row has a value.
- */
+/** 0 if the value is missing, 2 above `threshold`, else 1. */
+const sideOf = (value: number, threshold: number): number =>
+  +(value <= threshold) | (+(value > threshold) << 1);
+
+/** Writes each row's side to `work.codes`. Returns whether every row has a value. */
 function loadSides({ half }: ComputedAxis, threshold: number): boolean {
   node.loadedAxis = NO_AXIS;
   let missing = 0;
   const { values, codes } = work;
   for (let position = 0, { size } = node; position < size; position++) {
-    const value = values[(position << 1) | half];
-    const side = +(value <= threshold) | (+(value > threshold) << 1);
+    const side = sideOf(values[(position << 1) | half], threshold);
     codes[position] = side;
     missing |= side - 1;
   }
@@ -69,21 +72,26 @@ export function cutValues(
   if (loadSides(axis, threshold)) {
     if (!enterOneCut(criterion, candidate, 1)) return;
     bestSplit.threshold = threshold;
-    bestSplit.cutCode = -1;
+  } else if (!enterSides(criterion, candidate, makeHistogram(criterion, 3, 1, 0), threshold)) {
     return;
   }
-
-  const missingBin = makeHistogram(criterion, 3, 1, 0);
-  const winner = scanHistogram(
-    criterion,
-    candidate,
-    missingBin,
-    missingBin + 2 * criterion.binWidth,
-  );
-  releaseCells(missingBin);
-  if (winner < 0) return;
-  bestSplit.threshold = winner === missingBin ? -Infinity : threshold;
   bestSplit.cutCode = -1;
+}
+
+/**
+ * Enters the cuts of the last histogram, which has a bin for each `sideOf` and is then released.
+ * Returns whether one takes the lead.
+ */
+function enterSides(
+  criterion: Criterion,
+  candidate: number,
+  start: number,
+  threshold: number,
+): boolean {
+  const winner = scanHistogram(criterion, candidate, start, start + 2 * criterion.binWidth);
+  releaseCells(start);
+  if (winner >= 0) bestSplit.threshold = winner === start ? -Infinity : threshold;
+  return winner >= 0;
 }
 
 /**
@@ -102,6 +110,7 @@ export function cutCodes(
   const { lowestCode: low, highestCode: high } = codeRange;
   if (low === 0) return false;
   if (axis.isLinear) {
+    if (high - low < FEWEST_STEPS) return false;
     // The codes tell the threshold to within a step. Unless some row is that close, it can wait.
     const cutCode = (low + share * (high - low) + 0.5) | 0;
     if (hasCodeNear(cutCode)) settleCut(axis, cutCode, share);
@@ -160,29 +169,29 @@ export function cutSparse(
   const values = axis.valuesOfCodes;
   if (!values) return false;
   const { buckets } = work;
-  let low = count < node.size ? majorityCode : buckets[0];
-  let high = low;
+  // Taking 1 off in 16 bits turns the missing values' 0 into the highest code.
+  let high = count < node.size ? majorityCode : 0;
+  let belowLow = (high - 1) & 0xffff;
   for (let at = 0; at < count; at++) {
-    low = Math.min(low, buckets[at]);
+    belowLow = Math.min(belowLow, (buckets[at] - 1) & 0xffff);
     high = Math.max(high, buckets[at]);
   }
-  if (low === 0) return false;
-  if (low === high) return true;
+  if (high === 0) return true;
 
-  const threshold = thresholdAmong(axis, low, high, share);
-  // The majority gets a third bin, which joins the first if it lies on the left.
-  for (let at = 0; at < count; at++) buckets[at] = +(values[buckets[at]] > threshold);
+  const threshold = thresholdAmong(axis, belowLow + 1, high, share);
+  for (let at = 0; at < count; at++) buckets[at] = sideOf(values[buckets[at]], threshold);
+  // The majority gets a fourth bin, and then joins its side.
   const { binWidth } = criterion;
-  const left = reserveCells(3 * binWidth);
-  const rest = left + 2 * binWidth;
-  criterion.countPicked(count, 0, left, rest);
+  const start = reserveCells(4 * binWidth);
+  const rest = start + 3 * binWidth;
+  criterion.countPicked(count, 0, start, rest);
   const { cells } = work;
-  if (values[majorityCode] <= threshold) {
-    for (let cell = 0; cell < binWidth; cell++) cells[left + cell] += cells[rest + cell];
+  const side = start + sideOf(values[majorityCode], threshold) * binWidth;
+  for (let cell = 0; cell < binWidth; cell++) cells[side + cell] += cells[rest + cell];
+  if (enterSides(criterion, candidate, start, threshold)) {
+    const isMissingAlone = bestSplit.threshold === -Infinity;
+    bestSplit.setCutCode(isMissingAlone ? 0 : cutCodeOf(axis, belowLow + 1, high, threshold));
   }
-  if (!enterBin(criterion, candidate, 0, left)) return true;
-  bestSplit.setCutCode(cutCodeOf(axis, low, high, threshold));
-  bestSplit.threshold = threshold;
   return true;
 }
 

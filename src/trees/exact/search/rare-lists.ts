@@ -1,13 +1,16 @@
 /*
  * In a sparse column most rows have one code, such as the 0 of counts and flags. A node picks and
  * counts only its other, rare rows. It finds them by the column's bits, or in the list that its
- * nearest ancestor left, if that is shorter than the node.
+ * nearest ancestor left, if that is short enough.
  */
 import { node, numberRows } from "../node-rows.ts";
 import { rareCodeOf, type RareRows } from "../rare-rows.ts";
 import { work } from "../workspace.ts";
 import type { ColumnAxis } from "./axis.ts";
 
+/** For each row of the node, the longest list that is quicker than the bits, and for a two-valued column. */
+const MOST_LISTED = 1.6;
+const MOST_LISTED_FLAGS = 0.4;
 /** A node leaves a list of its own if that is at most this share of the one that it found. */
 const MOST_KEPT = 0.6;
 /** The bits serve a smaller node's descendants as well. */
@@ -75,7 +78,7 @@ export class RareLists {
 
 /** Whether a two-valued column's rare rows are so few that picking them beats summing by its bits. */
 export function suitsList({ lists }: ColumnAxis): boolean {
-  return lists !== null && lists.nearest() <= 0.4 * node.size;
+  return lists !== null && lists.nearest() <= MOST_LISTED_FLAGS * node.size;
 }
 
 /**
@@ -87,7 +90,7 @@ export function pickRareRows(axis: ColumnAxis): number {
   const rare = axis.rare as RareRows;
   if (!lists) return pickFromBits(rare);
   const listed = lists.nearest();
-  const count = listed < node.size ? pickFromList(lists) : pickFromBits(rare);
+  const count = listed < MOST_LISTED * node.size ? pickFromList(lists) : pickFromBits(rare);
   if (count > 0 && count < MOST_KEPT * listed && node.size >= FEWEST_ROWS) lists.push(count);
   return count;
 }
