@@ -83,7 +83,7 @@ export abstract class Model<T extends Label = Label> implements ModelLike<T> {
   declare readonly panel?: Panel<T>;
   /** Set where its scores are a function of the ballots of its `panel` alone. @internal */
   declare readonly combine?: Combine;
-  /** @internal */
+  /** Set where it grew by steps of its own. A committee's follow from its panel. @internal */
   declare readonly stages?: Stages<T>;
 
   /** The one model that it wraps, if it adds only calibration or intervals to that. */

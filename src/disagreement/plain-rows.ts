@@ -1,5 +1,6 @@
 import { show, TreemootError } from "../core/errors.ts";
 import { type Features, type Source, toSource } from "../core/data/features.ts";
+import { imitate } from "../core/data/imitate.ts";
 import { isMissing, type Label } from "../core/data/labels.ts";
 import type { Rows } from "../core/data/rows.ts";
 import { badCell, isDate, toLabel } from "../core/data/cells.ts";
@@ -35,7 +36,7 @@ export function inFormOf(pool: Source, rows: readonly PlainRow[]): Features {
     const key = name ?? position;
     for (const copy of copies) if (Object.hasOwn(copy, key)) copy[key] = revive(copy[key], example);
   });
-  return pool.imitate(toSource(copies));
+  return imitate(pool, toSource(copies));
 }
 
 /** Undoes `toLabel` for a column of dates or bigints, such as `example`. */

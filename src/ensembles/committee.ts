@@ -3,7 +3,7 @@ import { filterIndices, moderate, normalizeRows, range } from "../core/arrays.ts
 import { checkWeights } from "../core/data/dataset.ts";
 import { toPanel } from "../core/voting/join.ts";
 import type { Label } from "../core/data/labels.ts";
-import type { Description, Model, ModelLike, Panel, Stages } from "../core/model.ts";
+import type { Description, Model, ModelLike, Panel } from "../core/model.ts";
 import {
   checkOptions,
   checkValue,
@@ -30,7 +30,6 @@ import {
   resolveCombiner,
 } from "./combiners/combiner.ts";
 import { Ensemble } from "./ensemble.ts";
-import { stagesOf } from "./stages.ts";
 
 /** An ensemble whose members' answers are merged by a combiner. `M` is the members' type. */
 export class Committee<T extends Label = Label, M extends Model<T> = Model<T>> extends Ensemble<
@@ -41,8 +40,6 @@ export class Committee<T extends Label = Label, M extends Model<T> = Model<T>> e
   readonly combiner: Combiner;
   /** @internal */
   override readonly combine: Combine;
-  /** @internal */
-  override readonly stages: Stages<T>;
   /** Made on first use; false if this committee cannot stop a vote early. */
   #earlyVote: EarlyVote | false | undefined;
 
@@ -51,7 +48,6 @@ export class Committee<T extends Label = Label, M extends Model<T> = Model<T>> e
     super(panel);
     this.combiner = checkCombiner(combiner);
     this.combine = resolveCombiner(combiner, panel.classes);
-    this.stages = stagesOf<T>(this);
   }
 
   /** The same members under another combiner, with no refit. */

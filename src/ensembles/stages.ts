@@ -12,7 +12,7 @@ interface Vote<T extends Label> {
 }
 
 /** A committee after each of its members has joined, from one poll of them all. */
-export function stagesOf<T extends Label>(vote: Vote<T>): Stages<T> {
+export function stagesOfVote<T extends Label>(vote: Vote<T>): Stages<T> {
   const { panel, combiner, combine } = vote;
   const isIncremental = RunningCombiner.follows(combiner);
   return {

@@ -11,6 +11,7 @@ import { ABSTAIN, type Ballots } from "../core/voting/ballots.ts";
 import { isVote } from "./abilities.ts";
 import type { Keep } from "../core/batch.ts";
 import { finish, type Training } from "../core/training.ts";
+import { stagesOfVote } from "../ensembles/stages.ts";
 import { isLearner, tryModels } from "./subject.ts";
 import {
   checkHeldOut,
@@ -118,6 +119,7 @@ export function* tracingErrors<T extends Label>(
 
 function stagesOf(model: unknown): Stages {
   if (model instanceof Model && model.stages) return model.stages;
+  if (model instanceof Model && isVote(model)) return stagesOfVote(model);
   throw new TreemootError(
     "errorCurve needs a boosted model, or an ensemble whose members are merged by a combiner.",
   );

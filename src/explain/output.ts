@@ -1,4 +1,5 @@
 import { toSource } from "../core/data/features.ts";
+import { imitate } from "../core/data/imitate.ts";
 import type { Label } from "../core/data/labels.ts";
 import { Rows } from "../core/data/rows.ts";
 import type { Schema } from "../core/data/schema.ts";
@@ -36,7 +37,7 @@ export function askerOf(model: Model, output: number, inputs: Schema, like: Sour
     const given = !takesLists && inputs.isNamed && like.isNamed ? cells.map(toRecord) : cells;
     const { values } = scoreAll(
       model,
-      Rows.from(takesLists ? given : like.imitate(toSource(given))),
+      Rows.from(takesLists ? given : imitate(like, toSource(given))),
     );
     return new Float64Array(cells.length).map((_, row) => values[row * model.width + output]);
   };

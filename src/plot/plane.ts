@@ -2,6 +2,7 @@ import * as Plot from "@observablehq/plot";
 import { checkWeights } from "../core/data/dataset.ts";
 import { TreemootError } from "../core/errors.ts";
 import { type AnyFeatures, type Features, type Source, toSource } from "../core/data/features.ts";
+import { imitate } from "../core/data/imitate.ts";
 import { inferSchema } from "../core/data/infer-schema.ts";
 import {
   encodeTargets,
@@ -111,7 +112,7 @@ export class Plane {
     ]);
     const names = [0, 1].map((column) => nameOf(this.#schema, column));
     const matrix = { data: Float64Array.from(rows.flat()), rows: rows.length, columns: 2 };
-    return this.#form.imitate(toSource(this.#schema.isNamed ? { ...matrix, names } : matrix));
+    return imitate(this.#form, toSource(this.#schema.isNamed ? { ...matrix, names } : matrix));
   }
 
   /** The points over a background. */

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { stagesOfVote } from "../../src/ensembles/stages.ts";
 import { Rows } from "../../src/core/data/rows.ts";
 import { ABSTAIN, meanProbabilities, tallyVotes } from "../../src/core/voting/ballots.ts";
 import { panelOf } from "../../src/core/voting/panel.ts";
@@ -17,8 +18,11 @@ const boosted = (members, combiner) =>
   });
 
 describe("a committee's stages", () => {
-  const stagesOf = ({ stages }, sizes, field, ballots?) =>
-    Array.from(stages.scores(Rows.from(ROW), sizes, ballots), (scores: any) => scores[field][0]);
+  const stagesOf = (model, sizes, field, ballots?) =>
+    Array.from(
+      stagesOfVote(model).scores(Rows.from(ROW), sizes, ballots),
+      (scores: any) => scores[field][0],
+    );
 
   test.each([
     ["average", [1, 2, 5]],

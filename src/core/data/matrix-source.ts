@@ -1,16 +1,11 @@
 import { type Allocate, allocatePrivately, gatherRows } from "../arrays.ts";
 import { show, TreemootError } from "../errors.ts";
 import { isRecord } from "../options.ts";
-import { isMissing, type Label, positionsOf } from "./labels.ts";
-import { type CellReader, cellReader, gapTest } from "./cell-reader.ts";
-import { badCell, type Cell, toLabel } from "./cells.ts";
-import type { ColumnDetails } from "./column.ts";
-import { categoryMatcher } from "./match-category.ts";
+import type { Cell } from "./cells.ts";
 import type { Schema } from "./schema.ts";
 import {
   type ColumnReader,
   type EditableCopy,
-  type Features,
   hasInfinity,
   type Heading,
   matchColumns,
@@ -66,30 +61,6 @@ export class MatrixSource extends Source {
       donors.forEach((donor, row) => (data[row * columns + at] = original[donor * columns + at]));
     };
     return { X: { ...this.X, ...lists, data }, fill };
-  }
-
-  override imitate(other: Source): Features {
-    if (other instanceof MatrixSource) return other.X;
-    const { columns } = this.X;
-    const rows = other.rowCount;
-    const data = new Float64Array(rows * columns);
-    const categories = this.headings.map(({ name, categories: listed, details }, column) => {
-      const cellAt = other.column(name, column);
-      const coder = listed && growingCoder(listed, details);
-      // Numbers may have come from this very matrix, so their size says nothing of their unit.
-      const range = [-Infinity, Infinity] as const;
-      const read =
-        coder?.read ??
-        cellReader({ type: "number", ...details, name, categories: null, required: false, range });
-      for (let row = 0; row < rows; row++) {
-        const cell = cellAt(row);
-        const value = isMissing(cell) ? NaN : read(cell);
-        if (typeof value === "string") throw badCell(cell, row, name ?? column, value);
-        data[row * columns + column] = value;
-      }
-      return coder?.categories ?? null;
-    });
-    return { ...this.X, data, rows, ...(this.X.categories && { categories }) };
   }
 
   /** Consecutive rows that are already as `schema` wants them are not copied. */
@@ -160,26 +131,6 @@ export class MatrixSource extends Source {
       { code: "badValue", row, column: X.names?.[column] ?? column },
     );
   }
-}
-
-/** Codes cells by `listed`, to which it adds those that match none. */
-function growingCoder(
-  listed: readonly Label[],
-  details: ColumnDetails = {},
-): { categories: Label[]; read: CellReader } {
-  const categories = [...listed];
-  const codes = positionsOf(listed);
-  const match = categoryMatcher(listed, details.spelling);
-  const isGap = gapTest(details);
-  const read: CellReader = (cell) => {
-    const label = toLabel(cell);
-    if (label === undefined) return "it is no category.";
-    if (!codes.has(label)) {
-      codes.set(label, match(label) ?? (isGap(label) ? NaN : categories.push(label) - 1));
-    }
-    return codes.get(label) as number;
-  };
-  return { categories, read };
 }
 
 function checkMatrix({ data, rows, columns, names, categories, details }: Matrix): void {

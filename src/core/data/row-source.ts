@@ -1,4 +1,3 @@
-import { range } from "../arrays.ts";
 import { TreemootError } from "../errors.ts";
 import { copyList } from "../options.ts";
 import type { Cell } from "./cells.ts";
@@ -49,13 +48,6 @@ export class RowSource extends Source {
       donors.forEach((donor, row) => (X[row][position] = read(this.X[donor], position)));
     };
     return { X, fill };
-  }
-
-  override imitate(other: Source): Features {
-    // An empty array shows no form.
-    if (this.rowCount === 0) return other.pick(range(other.rowCount));
-    const columns = other.headings.map(({ name }, position) => other.column(name, position));
-    return Array.from({ length: other.rowCount }, (_, row) => columns.map((at) => at(row)));
   }
 
   protected write(indices: Int32Array, schema: Schema, table: Float64Array): void {

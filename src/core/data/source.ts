@@ -3,13 +3,13 @@
  *
  * - `AnyFeatures` is `X` as a user holds it, in one of several forms. `Features` are those that
  *   a user's own code is handed.
- * - A `Source` reads one form, column by column. No other code knows the forms apart.
+ * - A `Source` reads one form, column by column. Only `imitate` also knows the forms apart.
  * - A `Schema` is what a model knows of its columns. It turns a cell into a number, and leaves
  *   all but the plainest cells to the column's `CellReader`.
  * - `Rows` are some rows of a source, with their encoding under each schema that was asked for.
  * - A `Dataset` is `Rows` and their targets, which all the members and folds of one fit share.
  */
-import { type Allocate, allocatePrivately, quickSum, range } from "../arrays.ts";
+import { type Allocate, allocatePrivately, quickSum } from "../arrays.ts";
 import { show, showList, TreemootError } from "../errors.ts";
 import type { Cell } from "./cells.ts";
 import type { ColumnDetails } from "./column.ts";
@@ -91,12 +91,7 @@ export abstract class Source {
 
   abstract copy(): EditableCopy;
 
-  /** The data of `other` in the form that `pick` gives, which is records unless overridden. */
-  imitate(other: Source): Features {
-    return other.records(range(other.rowCount));
-  }
-
-  protected records(indices: Int32Array): object[] {
+  records(indices: Int32Array): object[] {
     return Array.from(indices, (row) => Object.fromEntries(this.entries(row)));
   }
 

@@ -1,6 +1,7 @@
 import { toScores } from "../../core/voting/answers.ts";
 import { TreemootError } from "../../core/errors.ts";
 import { type Matrix, toSource } from "../../core/data/features.ts";
+import { imitate } from "../../core/data/imitate.ts";
 import { MAX_CELLS } from "../../core/data/infer-schema.ts";
 import type { Label } from "../../core/data/labels.ts";
 import type { Panel } from "../../core/model.ts";
@@ -79,7 +80,7 @@ export class MetaTable {
       names: this.#names,
       categories: this.#categories,
     };
-    return Rows.from(isForUser ? rows.source.imitate(toSource(matrix)) : matrix);
+    return Rows.from(isForUser ? imitate(rows.source, toSource(matrix)) : matrix);
   }
 }
 
