@@ -1,5 +1,6 @@
 // The diagnostics that fit a learner many times, as long jobs.
 import type { Keep } from "../core/batch.ts";
+import { copyOf } from "../core/data/copy.ts";
 import { type AnyFeatures, toSource } from "../core/data/features.ts";
 import type { Label } from "../core/data/labels.ts";
 import type { LearnerLike } from "../core/learner.ts";
@@ -58,7 +59,7 @@ export async function diversityAsync<T extends Label>(
   options: TrialOptions & AsyncOptions = {},
 ): Promise<Diversity> {
   return diagnose("diversityAsync", options, (own, keep) =>
-    measuringDiversity(learner, copyOf(X), y, own, keep),
+    measuringDiversity(learner, ownCopy(X), y, own, keep),
   );
 }
 
@@ -70,7 +71,7 @@ export async function strengthAndCorrelationAsync<T extends Label>(
   options: TrialOptions & AsyncOptions = {},
 ): Promise<StrengthAndCorrelation> {
   return diagnose("strengthAndCorrelationAsync", options, (own, keep) =>
-    measuringStrength(learner, copyOf(X), y, own, keep),
+    measuringStrength(learner, ownCopy(X), y, own, keep),
   );
 }
 
@@ -82,7 +83,7 @@ export async function tuneThresholdsAsync<T extends Label>(
   options: TuneThresholdsOptions & AsyncOptions = {},
 ): Promise<SumThreshold | ClassThresholds> {
   return diagnose("tuneThresholdsAsync", options, (own, keep) =>
-    tuningThresholds(learner, copyOf(X), y, own, keep),
+    tuningThresholds(learner, ownCopy(X), y, own, keep),
   );
 }
 
@@ -94,7 +95,7 @@ export async function permutationImportanceAsync<T extends Label>(
   options: PermutationImportanceOptions & AsyncOptions = {},
 ): Promise<PermutationImportance> {
   return diagnose("permutationImportanceAsync", options, (own, keep) =>
-    permuting(learner, copyOf(X), y, own, keep),
+    permuting(learner, ownCopy(X), y, own, keep),
   );
 }
 
@@ -113,11 +114,11 @@ function diagnose<Options extends AsyncOptions, Result>(
 }
 
 /** Test rows are read after the job has paused, when the caller's may have changed. */
-function copyOf(X: AnyFeatures): AnyFeatures {
-  return toSource(X).copy().X;
+function ownCopy(X: AnyFeatures): AnyFeatures {
+  return copyOf(toSource(X)).X;
 }
 
 /** Anything but labelled rows is left for the job to refuse. */
 function withCopiedRows<Given extends Examples | undefined>(examples: Given): Given {
-  return examples?.X ? { ...examples, X: copyOf(examples.X) } : examples;
+  return examples?.X ? { ...examples, X: ownCopy(examples.X) } : examples;
 }

@@ -1,3 +1,4 @@
+import { copyOf } from "../core/data/copy.ts";
 import { Dataset } from "../core/data/dataset.ts";
 import { toSource } from "../core/data/features.ts";
 import type { Label } from "../core/data/labels.ts";
@@ -46,7 +47,7 @@ export async function compareCombinersAsync<T extends Label>(
     options,
     rules,
   );
-  const test = rest.test && { X: toSource(rest.test.X).copy().X, y: rest.test.y };
+  const test = rest.test && { X: copyOf(toSource(rest.test.X)).X, y: rest.test.y };
   return runAsync((pool) => comparing(learners, X, y, { ...rest, test }, keeperFor(pool)), {
     workers,
     signal,

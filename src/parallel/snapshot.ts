@@ -1,5 +1,6 @@
 import { type Allocate, allocatePrivately } from "../core/arrays.ts";
 import type { Keep } from "../core/batch.ts";
+import { copyOf } from "../core/data/copy.ts";
 import { Dataset } from "../core/data/dataset.ts";
 import type { CategoricalColumns } from "../core/data/infer-schema.ts";
 import type { Label } from "../core/data/labels.ts";
@@ -32,7 +33,7 @@ export function snapshot<T extends Label>(
     return source.owns?.(values) ?? false;
   };
   if (encodings && !encodings.some(isUsedInPlace)) return data;
-  const rows = Rows.from(source.copy().X);
+  const rows = Rows.from(copyOf(source).X);
   const copy = new Dataset(rows, data.targets, data.allocate);
   for (const categorical of encodings ?? []) copy.table(categorical);
   return copy;

@@ -1,5 +1,5 @@
 import { show, TreemootError } from "../errors.ts";
-import { copyList, isList } from "../options.ts";
+import { isList } from "../options.ts";
 import type { Cell } from "./cells.ts";
 import type { Frame } from "./dataframes.ts";
 import { read } from "./lists.ts";
@@ -7,7 +7,6 @@ import type { Schema } from "./schema.ts";
 import {
   type ColumnReader,
   type Columns,
-  type EditableCopy,
   type AnyFeatures,
   type Heading,
   matchColumns,
@@ -57,7 +56,7 @@ export class ColumnSource extends Source {
   }
 
   override cut(indices: Int32Array): Columns {
-    return this.#map((cells) => {
+    return this.mapColumns((cells) => {
       // A typed array stays one, unless it is a Node `Buffer`, which must not be constructed.
       const isTyped = !Array.isArray(cells) && !(cells instanceof Uint8Array);
       const picked = new ((isTyped ? cells.constructor : Array) as ArrayConstructor)<unknown>(
@@ -66,17 +65,6 @@ export class ColumnSource extends Source {
       indices.forEach((row, at) => (picked[at] = read(cells, row)));
       return picked;
     });
-  }
-
-  copy(): EditableCopy {
-    const X = this.#map(copyList);
-    const fill: EditableCopy["fill"] = (name, position, donors) => {
-      const key = name ?? this.#frame.names[position];
-      if (this.positionOf(key) < 0) return;
-      const cellAt = this.column(key, position);
-      donors.forEach((donor, row) => ((X[key] as unknown[])[row] = cellAt(donor)));
-    };
-    return { X, fill };
   }
 
   protected write(indices: Int32Array, schema: Schema, table: Float64Array): void {
@@ -126,7 +114,7 @@ export class ColumnSource extends Source {
     return (this.#cells[position] ??= this.#frame.cellsOf(this.#frame.names[position], position));
   }
 
-  #map(change: (cells: ArrayLike<unknown>) => ArrayLike<unknown>): Columns {
+  mapColumns(change: (cells: ArrayLike<unknown>) => ArrayLike<unknown>): Columns {
     return Object.fromEntries(
       this.#frame.names.map((name, at) => [name, change(this.#cellsAt(at)) as ArrayLike<Cell>]),
     );

@@ -5,7 +5,6 @@ import type { Cell } from "./cells.ts";
 import type { Schema } from "./schema.ts";
 import {
   type ColumnReader,
-  type EditableCopy,
   hasInfinity,
   type Heading,
   matchColumns,
@@ -38,29 +37,13 @@ export class MatrixSource extends Source {
   }
 
   column(name: string | null, position: number): ColumnReader {
-    const origin = this.#locate(name, position);
+    const origin = this.locate(name, position);
     return (row) => (origin < 0 ? undefined : this.#cell(row, origin));
   }
 
   pick(indices: Int32Array): Matrix {
     const { X } = this;
     return { ...X, data: gatherRows(X.data, X.columns, indices), rows: indices.length };
-  }
-
-  copy(): EditableCopy {
-    const { data: original, columns, names, categories, details } = this.X;
-    const lists = structuredClone({
-      ...(names && { names }),
-      ...(categories && { categories }),
-      ...(details && { details }),
-    });
-    const data = original.slice();
-    const fill: EditableCopy["fill"] = (name, position, donors) => {
-      const at = this.#locate(name, position);
-      if (at < 0) return;
-      donors.forEach((donor, row) => (data[row * columns + at] = original[donor * columns + at]));
-    };
-    return { X: { ...this.X, ...lists, data }, fill };
   }
 
   /** Consecutive rows that are already as `schema` wants them are not copied. */
@@ -114,7 +97,7 @@ export class MatrixSource extends Source {
     }
   }
 
-  #locate(name: string | null, position: number): number {
+  locate(name: string | null, position: number): number {
     return this.isNamed && name !== null ? this.positionOf(name) : position;
   }
 

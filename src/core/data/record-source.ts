@@ -2,13 +2,7 @@ import { range } from "../arrays.ts";
 import { show, TreemootError } from "../errors.ts";
 import { isDate } from "./cells.ts";
 import type { Schema } from "./schema.ts";
-import {
-  type ColumnReader,
-  type EditableCopy,
-  type Features,
-  type Heading,
-  Source,
-} from "./source.ts";
+import { type ColumnReader, type Features, type Heading, Source } from "./source.ts";
 
 type Fields = Record<string, unknown>;
 
@@ -47,21 +41,6 @@ export class RecordSource extends Source {
 
   pick(indices: Int32Array): Features {
     return Array.from(indices, (row) => this.X[row]);
-  }
-
-  copy(): EditableCopy {
-    // A getter's value becomes a field, as private state cannot be copied. Methods are inherited.
-    const X = this.X.map((record, row): Fields =>
-      Object.setPrototypeOf(Object.fromEntries(this.entries(row)), Object.getPrototypeOf(record)),
-    );
-    const fill: EditableCopy["fill"] = (name, _, donors) => {
-      const cellAt = this.column(name);
-      donors.forEach((donor, row) => {
-        const field = { value: cellAt(donor), enumerable: true, configurable: true };
-        Object.defineProperty(X[row], name as string, field);
-      });
-    };
-    return { X, fill };
   }
 
   protected write(indices: Int32Array, schema: Schema, table: Float64Array): void {

@@ -1,16 +1,8 @@
 import { TreemootError } from "../errors.ts";
-import { copyList } from "../options.ts";
 import type { Cell } from "./cells.ts";
 import { copyDoubles, MOST_SPREAD, read, seemsDoubles } from "./lists.ts";
 import type { Schema } from "./schema.ts";
-import {
-  type ColumnReader,
-  type EditableCopy,
-  type Features,
-  hasInfinity,
-  type Heading,
-  Source,
-} from "./source.ts";
+import { type ColumnReader, type Features, hasInfinity, type Heading, Source } from "./source.ts";
 
 /** An array of rows, each an array or a typed array. */
 export class RowSource extends Source {
@@ -40,14 +32,6 @@ export class RowSource extends Source {
 
   pick(indices: Int32Array): Features {
     return Array.from(indices, (row) => this.X[row]);
-  }
-
-  copy(): EditableCopy {
-    const X = this.X.map(copyList) as unknown[][];
-    const fill: EditableCopy["fill"] = (_, position, donors) => {
-      donors.forEach((donor, row) => (X[row][position] = read(this.X[donor], position)));
-    };
-    return { X, fill };
   }
 
   protected write(indices: Int32Array, schema: Schema, table: Float64Array): void {

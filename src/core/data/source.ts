@@ -3,7 +3,7 @@
  *
  * - `AnyFeatures` is `X` as a user holds it, in one of several forms. `Features` are those that
  *   a user's own code is handed.
- * - A `Source` reads one form, column by column. Only `imitate` also knows the forms apart.
+ * - A `Source` reads one form, column by column. Only `copyOf` and `imitate` also know the forms apart.
  * - A `Schema` is what a model knows of its columns. It turns a cell into a number, and leaves
  *   all but the plainest cells to the column's `CellReader`.
  * - `Rows` are some rows of a source, with their encoding under each schema that was asked for.
@@ -52,13 +52,6 @@ export interface Heading {
 /** One column's cell in each row, not yet checked. */
 export type ColumnReader = (row: number) => unknown;
 
-/** A private copy of some data, in the same form. */
-export interface EditableCopy {
-  readonly X: AnyFeatures;
-  /** Gives each row of one column the value that the original has in the row `donors[row]`. */
-  fill(name: string | null, position: number, donors: Int32Array): void;
-}
-
 /** Reads one form of `AnyFeatures`. A column goes by name if both sides have one, and else by position. */
 export abstract class Source {
   abstract readonly X: AnyFeatures;
@@ -88,8 +81,6 @@ export abstract class Source {
   cut(indices: Int32Array): AnyFeatures {
     return this.pick(indices);
   }
-
-  abstract copy(): EditableCopy;
 
   records(indices: Int32Array): object[] {
     return Array.from(indices, (row) => Object.fromEntries(this.entries(row)));

@@ -1,4 +1,5 @@
 import { positiveIndices, range, sum } from "../../core/arrays.ts";
+import { copyOf } from "../../core/data/copy.ts";
 import { remember } from "../../core/data/dataset.ts";
 import type { AnyFeatures } from "../../core/data/features.ts";
 import type { Label, Task } from "../../core/data/labels.ts";
@@ -127,7 +128,7 @@ function shuffleColumns(
   const schema = inputsOf(ours, testSet.rows.source);
 
   const dropsByPredicting = (): Float64Array[] => {
-    const { X: copy, fill } = testSet.rows.source.copy();
+    const { X: copy, fill } = copyOf(testSet.rows.source);
     return schema.columns.map(({ name }, column) => {
       const drops = Float64Array.from(shuffles, (donors) => {
         fill(name, column, donors);
