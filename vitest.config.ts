@@ -8,6 +8,8 @@ export default defineConfig({
     setupFiles: ["test/setup.ts"],
     // The library keeps no state between calls, so test files can share one warmed-up copy of it.
     isolate: false,
+    // By default one core is left idle, which on a small machine is half of them.
+    maxWorkers: "100%",
     testTimeout: 60_000,
   },
 });
