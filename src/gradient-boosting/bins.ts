@@ -53,7 +53,8 @@ function quantileEdges(
     for (let at = 0; at < shares.length; at++) remaining += shares[at] = Math.min(shares[at], cap);
   }
   // The few rows beside a very common value would make bins too thin to be worth a search.
-  const count = Math.max(Math.min(maxBins, 16), Math.ceil(maxBins * Math.sqrt(otherShare)));
+  const share = otherShare < 0.5 ? Math.sqrt(otherShare) : 1;
+  const count = Math.max(Math.min(maxBins, 16), Math.ceil(maxBins * share));
   const edges: number[] = [];
   for (let at = 1, filled = 0; at < shares.length && edges.length < count - 1; at++) {
     filled += shares[at - 1];

@@ -13,7 +13,6 @@ import type { Series } from "./tree-sum.ts";
 import { releaseWorkspace, reserveWorkspace } from "./workspace.ts";
 
 export interface BoostingRules extends GrowthRules, StepRules {
-  readonly maxLeafNodes: number;
   readonly nEstimators: number;
   readonly patience: number;
   readonly learningRate: number;

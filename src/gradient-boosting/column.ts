@@ -1,4 +1,5 @@
 import { thresholdBetween } from "../trees/model/nodes.ts";
+import { nextNoise } from "./noise.ts";
 import { placesOf } from "./places.ts";
 import type { BoostingRows } from "./rows.ts";
 import { reserveWorkspace, work } from "./workspace.ts";
@@ -77,8 +78,12 @@ export class Column {
     );
     const { gradients: drawn, curvatures: standsFor } = work;
     const points = new Float64Array(Math.min(drawnCount, MOST_SORTED) + 1).fill(this.#common);
-    for (let at = 1; at < points.length; at++)
-      points[at] = drawn[Math.floor(((at - 1) * drawnCount) / (points.length - 1))];
+    const stride = drawnCount / (points.length - 1);
+    // One from each stretch, but no fixed one, or rows that repeat a cycle could all be alike.
+    for (let at = 1, noise = 0; at < points.length; at++) {
+      noise = nextNoise(noise);
+      points[at] = drawn[Math.floor((at - 0.5 + noise * 2 ** -32) * stride)];
+    }
     const edges = edgesBetween(points.sort());
     const weights = new Float64Array(edges.length + 1);
     const places = placesOf(drawn.subarray(0, drawnCount), edges);
@@ -119,16 +124,12 @@ export function edgesBetween(sorted: Float64Array): Float64Array {
   return edges.slice(0, count);
 }
 
-/** Steps of the golden ratio cover 0 to 1 evenly, and fall in step with no hours or weekdays. */
-function golden(step: number): number {
-  return (Math.imul(step, 0x9e3779b9) >>> 0) * 2 ** -32;
-}
-
 /** The number that most of a sample are, if there is one, and else any (Boyer and Moore's vote). */
 function majority(values: Float64Array, count: number): number {
   let leader = NaN;
-  for (let step = 0, lead = 0; step < Math.min(count, 256); step++) {
-    const value = values[count > 256 ? Math.floor(golden(step) * count) : step];
+  for (let step = 0, lead = 0, noise = 0; step < Math.min(count, 256); step++) {
+    noise = nextNoise(noise);
+    const value = values[count > 256 ? Math.floor((noise * 2 ** -32 + 0.5) * count) : step];
     if (value !== value) continue;
     if (lead === 0) leader = value;
     lead += value === leader ? 1 : -1;
@@ -174,10 +175,11 @@ function drawOthers(end: number, weights: Float64Array, share: number, meanWeigh
   const { packed: values, lists, gradients: drawn, curvatures: standsFor } = work;
   const slope = share / 2 / meanWeight;
   let count = 0;
-  for (let at = 0; at < end; at++) {
+  for (let at = 0, noise = 0; at < end; at++) {
+    noise = nextNoise(noise);
     const weight = weights[lists[at]];
     const chance = share / 2 + slope * weight;
-    if (golden(at) >= chance || values[at] !== values[at]) continue;
+    if (noise * 2 ** -32 + 0.5 >= chance || values[at] !== values[at]) continue;
     drawn[count] = values[at];
     standsFor[count++] = weight / Math.min(chance, 1);
   }

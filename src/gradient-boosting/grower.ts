@@ -1,14 +1,23 @@
 import { range } from "../core/arrays.ts";
 import type { Random } from "../core/random.ts";
 import { histogram, type Strip, subtract } from "./histogram.ts";
-import { GRADIENT_STEP, gradientOf, meanGradient, pack, type Packing } from "./packing.ts";
+import {
+  type Chances,
+  GRADIENT_STEP,
+  gradientOf,
+  meanGradient,
+  pack,
+  type Packing,
+} from "./packing.ts";
 import { partition } from "./partition.ts";
 import { LeafSplit, type SplitRules } from "./split.ts";
+import { thin, thinnedCount } from "./thinning.ts";
 import { sizeOf, type Stretch, work } from "./workspace.ts";
 
 export interface GrowthRules extends SplitRules {
   /** Whether the trees take turns in size and in how many cuts they try. */
   readonly isVaried: boolean;
+  readonly maxLeafNodes: number;
   readonly maxDepth: number;
   /** How many columns each leaf tries. */
   readonly candidateCount: number;
@@ -81,11 +90,14 @@ export class Grower {
     this.#strips = strips;
     this.#rowCount = rows.length;
     work.lists.set(rows);
-    const nodes = [
-      newLeaf({ start: 0, end: drawnCount }, { start: drawnCount, end: rows.length }, 0),
-    ];
+    const wanted = thinnedCount(drawnCount, this.#rules.maxLeafNodes, this.#rules.minSamplesLeaf);
+    const { count, chances } =
+      wanted < drawnCount
+        ? thin(drawnCount, wanted, rows.length, this.#random.below(2 ** 31))
+        : { count: drawnCount };
+    const nodes = [newLeaf({ start: 0, end: count }, { start: count, end: rows.length }, 0)];
     const open = [...nodes];
-    this.#searchAfresh(nodes[0]);
+    this.#searchAfresh(nodes[0], chances);
     for (let room = style.leafCount - 1; room > 0 && open.length > 0;) {
       const leaf = takeBest(open);
       if (isBlurred(leaf)) {
@@ -132,13 +144,13 @@ export class Grower {
   }
 
   /** Packs the leaf's rows on a scale of their own, and searches them. */
-  #searchAfresh(leaf: Leaf): void {
+  #searchAfresh(leaf: Leaf, chances?: Chances): void {
     leaf.gain = 0;
     leaf.split = leaf.packing = undefined;
     if (!this.#canSplit(leaf)) return;
     // The root's gradients are centred already: the rounds before have seen to it.
     const centre = leaf.depth === 0 ? 0 : meanGradient(leaf.rows);
-    leaf.packing = pack(leaf.rows, centre, this.#random.below(2 ** 31));
+    leaf.packing = pack(leaf.rows, centre, this.#random.below(2 ** 31), chances);
     if (!leaf.packing) return;
     leaf.total = leaf.packing.total;
     this.#search(leaf);

@@ -11,6 +11,7 @@
  * then exact, and so is the difference of two histograms.
  */
 
+import { nextNoise } from "./noise.ts";
 import { rowsOf, type Stretch, work } from "./workspace.ts";
 
 /** How some rows were packed. */
@@ -23,6 +24,21 @@ export interface Packing {
   readonly curvatureUnit: number;
   /** No row has a larger packed curvature. */
   readonly mostCurvature: number;
+}
+
+/** No sum of some rows' centred gradients is larger than `mass`. `largest` is their largest curvature. */
+export interface Sizes {
+  readonly mass: number;
+  readonly curvature: number;
+  readonly largest: number;
+}
+
+/** How a sample was drawn: a row's chance is the sum of these multiples of its derivatives' sizes. */
+export interface Chances {
+  readonly byGradient: number;
+  readonly byCurvature: number;
+  /** Of the sample, with each row weighted by the inverse of its chance. */
+  readonly sizes: Sizes;
 }
 
 export const GRADIENT_STEP = 2 ** 32;
@@ -59,15 +75,20 @@ export function meanGradient(rows: Stretch): number {
  * Packs `rows` into `work.packed`, with `centre` × its curvature taken from each gradient. Returns
  * `undefined` if no split of them could gain anything.
  */
-export function pack(rows: Stretch, centre: number, seed: number): Packing | undefined {
-  const { mass, curvature, largest } = measure(rows, centre);
+export function pack(
+  rows: Stretch,
+  centre: number,
+  seed: number,
+  chances?: Chances,
+): Packing | undefined {
+  const { mass, curvature, largest } = chances?.sizes ?? measure(rows, centre);
   if (!(mass > NEGLIGIBLE * Math.abs(centre) * curvature && curvature > 0)) return undefined;
   const gradientScale = FIELD_TOTAL / mass;
   const curvatureScale = FIELD_TOTAL / curvature;
   const gradientUnit = 1 / gradientScale / GRADIENT_STEP;
   const curvatureUnit = 1 / curvatureScale / CURVATURE_STEP;
   return {
-    total: round(rows, centre, gradientScale, curvatureScale, seed),
+    total: round(rows, centre, gradientScale, curvatureScale, seed, chances),
     centre: (centre * curvatureUnit) / gradientUnit,
     gradientUnit,
     curvatureUnit,
@@ -75,11 +96,7 @@ export function pack(rows: Stretch, centre: number, seed: number): Packing | und
   };
 }
 
-/** No sum of centred gradients is larger than `mass`. `largest` is the largest curvature. */
-function measure(
-  { start, end }: Stretch,
-  centre: number,
-): { mass: number; curvature: number; largest: number } {
+export function measure({ start, end }: Stretch, centre: number): Sizes {
   const { gradients, curvatures, lists } = work;
   let sum = 0, sizes = 0, curvature = 0, largest = 0; // prettier-ignore
   for (let at = start; at < end; at++) {
@@ -101,16 +118,23 @@ function round(
   gradientScale: number,
   curvatureScale: number,
   seed: number,
+  chances: Chances | undefined,
 ): number {
   const { gradients, curvatures, packed, lists } = work;
+  const { byGradient, byCurvature } = chances ?? { byGradient: 0, byCurvature: 0 };
   let total = 0;
-  for (let at = start, chance = seed | 0; at < end; at++) {
+  for (let at = start, noise = seed | 0; at < end; at++) {
     const row = lists[at];
-    // Steps of the golden ratio cover −½ to ½ evenly.
-    chance = (chance + 0x9e3779b9) | 0;
-    const own = curvatures[row];
-    const high = nearestWhole((gradients[row] - centre * own) * gradientScale + chance * 2 ** -32);
-    const low = nearestWhole(own * curvatureScale + (chance << 8) * 2 ** -32);
+    let gradient = gradients[row];
+    let curvature = curvatures[row];
+    if (chances !== undefined) {
+      const weight = 1 / Math.min(1, byGradient * Math.abs(gradient) + byCurvature * curvature);
+      gradient *= weight;
+      curvature *= weight;
+    }
+    noise = nextNoise(noise);
+    const high = nearestWhole((gradient - centre * curvature) * gradientScale + noise * 2 ** -32);
+    const low = nearestWhole(curvature * curvatureScale + (noise << 8) * 2 ** -32);
     total += packed[row] = high * GRADIENT_STEP + low * CURVATURE_STEP + 1;
   }
   return total;

@@ -101,6 +101,17 @@ describe("bins", () => {
     expect(model.predict(column([1, 1.4, 1.6, 4]))).toEqual(closeTo([0, 0, 3, 3]));
   });
 
+  test.each([
+    ["steps of the golden ratio", (row) => (row * 0.6180339887) % 1],
+    ["a cycle of eight", (row) => ((row % 8) + row / 2 ** 15) / 8],
+  ])("cover a column that follows %s", (_, valueAt) => {
+    for (const length of [8192, 2 ** 15]) {
+      const x = Array.from({ length }, (_, row) => valueAt(row));
+      const model = regressor({ ...oneTree, maxLeafNodes: 255 }).fit(column(x), x);
+      expect(rootMeanSquare(model.predict(column(x)), x)).toBeLessThan(0.002);
+    }
+  });
+
   test("part numbers that differ only beyond single precision", () => {
     const X = column([16777216, 16777217]);
     expect(regressor(oneTree).fit(X, [0, 1]).predict(X)).toEqual([0, 1]);

@@ -2,9 +2,11 @@ import { describe, expect, test } from "vitest";
 import { normal, Random } from "../../src/core/random.ts";
 import { binNumbers } from "../../src/gradient-boosting/bins.ts";
 import { BinaryLogLoss, MulticlassLogLoss } from "../../src/gradient-boosting/class-losses.ts";
+import { gradientOf, pack } from "../../src/gradient-boosting/packing.ts";
 import { weightedQuantile } from "../../src/gradient-boosting/quantile.ts";
 import * as regression from "../../src/gradient-boosting/regression-losses.ts";
 import { boostingRows } from "../../src/gradient-boosting/rows.ts";
+import { thin } from "../../src/gradient-boosting/thinning.ts";
 import { reserveWorkspace, work } from "../../src/gradient-boosting/workspace.ts";
 import { gradientBoostingClassifier, gradientBoostingRegressor } from "../../src/index.ts";
 import recorded from "./fixtures/scikit-learn.json" with { type: "json" };
@@ -205,6 +207,44 @@ describe("a loss", () => {
         if (!loss.bestStep)
           expect(work.curvatures[row]).toBeCloseTo((above + below - 2 * here) / 1e-8, 4);
       }
+    },
+  );
+});
+
+describe("thinning", () => {
+  test("keeps the sums of each kind of row, the rows that stand out, and every row on the list", () => {
+    const rows = Array.from({ length: 30_000 }, (_, row) => row);
+    const gradients = rows.map((row) => (row % 1000 === 0 ? 50 : [-1, 0.1, 2][row % 3]));
+    reserveWorkspace(rows.length, 1);
+    work.lists.set(rows);
+    work.gradients.set(gradients);
+    work.curvatures.fill(1);
+    const { count, chances } = thin(rows.length, 12_000, rows.length, 1);
+    const { gradientUnit, curvatureUnit } = pack({ start: 0, end: count }, 0, 2, chances);
+    const kept = [...work.lists.subarray(0, count)];
+    expect(count).toBeLessThan(12_000);
+    expect([...work.lists.slice(0, rows.length).sort()]).toEqual(rows);
+    for (const gradient of [-1, 0.1, 2, 50]) {
+      const own = (row) => gradients[row] === gradient;
+      const sum = total(kept.filter(own), (row) => work.packed[row]);
+      const size = rows.filter(own).length;
+      const digits = gradient === 50 ? 2 : 1;
+      expect((gradientOf(sum) * gradientUnit) / gradient / size).toBeCloseTo(1, digits);
+      expect(((sum - gradientOf(sum)) * curvatureUnit) / size).toBeCloseTo(1, digits);
+    }
+  });
+
+  test.each([1, 45_000])(
+    "finds the cut, and all the rows' means, with leaves of %i",
+    (minSamplesLeaf) => {
+      const x = Array.from({ length: 100_000 }, (_, row) => row % 100);
+      const y = x.map((value, row) => +(value >= 47) + Math.sin(row));
+      const model = gradientBoostingRegressor({ ...oneTree, maxLeafNodes: 2, minSamplesLeaf }).fit(
+        column(x),
+        y,
+      );
+      const means = [false, true].map((side) => mean(y.filter((_, row) => x[row] >= 47 === side)));
+      expect(model.predict(column([46, 47]))).toEqual(closeTo(means));
     },
   );
 });
