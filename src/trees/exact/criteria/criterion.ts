@@ -26,10 +26,9 @@ export abstract class Criterion {
 
   /**
    * Adds the node's rows to the histogram that begins at cell `start`, by their loaded codes. Bin 0
-   * takes code `lowCode` − 1, and each later bin the next 2^`shift` codes. Every other row goes to
-   * the one that begins at `twin`, which may be the same.
+   * takes code `lowCode` − 1, and each later bin the next 2^`shift` codes.
    */
-  abstract count(lowCode: number, shift: number, start: number, twin: number): void;
+  abstract count(lowCode: number, shift: number, start: number): void;
 
   /**
    * Adds the first `count` of `work.items` to the histogram at `start`, by their codes in `work.buckets`,
@@ -63,32 +62,21 @@ export abstract class Criterion {
   abstract shrink(bin: number, factor: number): void;
 }
 
-/** V8 would check an import afresh for every row. */
-const arrays = work;
-
-const countRow = (
-  position: number,
-  lowCode: number,
-  shift: number,
-  start: number,
-  binWidth: number,
-): void => {
-  const { codes, slots, weights, cells } = arrays;
-  const bin = (start + binWidth + Math.imul((codes[position] - lowCode) >> shift, binWidth)) | 0;
-  cells[bin]++;
-  cells[(bin + 1 + slots[position]) | 0] += weights[position];
-};
-
 /** A criterion whose bins hold the weight of each class in the node. */
 export abstract class ClassCriterion extends Criterion {
-  count(lowCode: number, shift: number, start: number, twin: number): void {
-    const { size } = node;
+  count(lowCode: number, shift: number, start: number): void {
+    const { codes, slots, weights, cells } = work;
     const { binWidth } = this;
-    for (let position = 1; position < size; position = (position + 2) | 0) {
-      countRow(position ^ 1, lowCode, shift, start, binWidth);
-      countRow(position, lowCode, shift, twin, binWidth);
+    const first = (start + binWidth) | 0;
+    // A read waits until earlier writes have their addresses, so each row is read a turn ahead.
+    let next = (first + Math.imul((codes[0] - lowCode) >> shift, binWidth)) | 0;
+    for (let position = 0, { size } = node; position < size; position++) {
+      const bin = next;
+      const cell = (bin + 1 + slots[position]) | 0;
+      next = (first + Math.imul((codes[(position + 1) | 0] - lowCode) >> shift, binWidth)) | 0;
+      cells[bin]++;
+      cells[cell] += weights[position];
     }
-    if (size & 1) countRow(size - 1, lowCode, shift, start, binWidth);
   }
 
   countPicked(count: number, shift: number, start: number, rest: number): void {

@@ -9,19 +9,6 @@ const WEIGHT = 1;
 const SUM = 2;
 const SIZES = 3;
 
-/** V8 would check an import afresh for every row. */
-const arrays = work;
-
-const countRow = (position: number, lowCode: number, shift: number, start: number): void => {
-  const { codes, weights, residuals, cells } = arrays;
-  const bin = (start + 4 + (((codes[position] - lowCode) >> shift) << 2)) | 0;
-  const residual = residuals[position];
-  cells[bin]++;
-  cells[(bin + WEIGHT) | 0] += weights[position];
-  cells[(bin + SUM) | 0] += residual;
-  cells[(bin + SIZES) | 0] += Math.abs(residual);
-};
-
 /**
  * Squared error. With s the sum of the left rows' residuals, a cut gains
  * s² ÷ (left weight × right weight), in units of the node's weight × spread².
@@ -56,13 +43,20 @@ export class SquaredError extends Criterion {
     return best;
   }
 
-  count(lowCode: number, shift: number, start: number, twin: number): void {
-    const { size } = node;
-    for (let position = 1; position < size; position = (position + 2) | 0) {
-      countRow(position ^ 1, lowCode, shift, start);
-      countRow(position, lowCode, shift, twin);
+  count(lowCode: number, shift: number, start: number): void {
+    const { codes, weights, residuals, cells } = work;
+    const first = (start + 4) | 0;
+    // Read ahead, as in `ClassCriterion.count`.
+    let next = (first + (((codes[0] - lowCode) >> shift) << 2)) | 0;
+    for (let position = 0, { size } = node; position < size; position++) {
+      const bin = next;
+      const residual = residuals[position];
+      next = (first + (((codes[(position + 1) | 0] - lowCode) >> shift) << 2)) | 0;
+      cells[bin]++;
+      cells[(bin + WEIGHT) | 0] += weights[position];
+      cells[(bin + SUM) | 0] += residual;
+      cells[(bin + SIZES) | 0] += Math.abs(residual);
     }
-    if (size & 1) countRow(size - 1, lowCode, shift, start);
   }
 
   countPicked(count: number, shift: number, start: number, rest: number): void {

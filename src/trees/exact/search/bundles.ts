@@ -45,12 +45,13 @@ export class Bundles {
   readonly digits: (Digit | null)[];
   /** Cells in a bin: its rows, then the weight of each of the table's classes, or a weight and a sum. */
   readonly binWidth: number;
-  /** The cells of all the digits' bins. */
-  cellCount = 0;
   /** In a node with fewer rows, folding costs more than the passes that it saves. */
   readonly fewestRows: number;
   readonly #isRegression: boolean;
   readonly #quartets: Quartet[] = [];
+  /** The cells of all the digits' bins. */
+  #cellCount = 0;
+  readonly #spare: Float64Array[] = [];
 
   /** `classCount` is 0 for regression. */
   constructor(columns: readonly ColumnAxis[], rowCount: number, classCount: number) {
@@ -81,19 +82,20 @@ export class Bundles {
       quartet.bundles.push((bundle = { digits: [], span: 1 }));
     }
     addDigit(quartet.words, codes, lowest, bundle.span << (8 * (quartet.bundles.length - 1)));
-    const digit = { lowest, radix, firstCell: this.cellCount };
+    const digit = { lowest, radix, firstCell: this.#cellCount };
     bundle.digits.unshift(digit);
     bundle.span *= radix;
     quartet.span = Math.max(quartet.span, bundle.span);
-    this.cellCount += radix * this.binWidth;
+    this.#cellCount += radix * this.binWidth;
     return digit;
   }
 
   /**
-   * Writes to `sums` every digit's histogram of the tree's rows from `start` up to `end`. A quantity is
-   * measured from `origin`.
+   * Every digit's histogram of the tree's rows from `start` up to `end`. A quantity is measured from
+   * `origin`.
    */
-  count(start: number, end: number, origin: number, sums: Float64Array): void {
+  count(start: number, end: number, origin: number): Float64Array {
+    const sums = this.#spare.pop() ?? new Float64Array(this.#cellCount);
     const { binWidth } = this;
     for (const { bundles, words, span } of this.#quartets) {
       const length = span * binWidth;
@@ -109,6 +111,12 @@ export class Bundles {
       }
       releaseCells(first);
     }
+    return sums;
+  }
+
+  /** Takes back histograms that are no longer needed. */
+  recycle(sums: Float64Array): void {
+    this.#spare.push(sums);
   }
 }
 

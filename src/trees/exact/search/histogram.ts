@@ -1,11 +1,8 @@
 import { MAX_CLASSES } from "../../../core/data/labels.ts";
 import type { Criterion } from "../criteria/criterion.ts";
-import { node } from "../node-rows.ts";
 import { growCells, work } from "../workspace.ts";
 import { bestSplit, MISSING_LEFT, MISSING_RIGHT, NONE_MISSING } from "./best-split.ts";
 
-/** With this many rows for each cell, merging two half histograms costs next to nothing. */
-const CROWDED_ROWS = 4;
 /** The widest bin: one is always left empty beyond those in use. */
 const SPARE_CELLS = MAX_CLASSES + 1;
 
@@ -35,17 +32,8 @@ export function makeHistogram(
   lowCode: number,
   shift: number,
 ): number {
-  const length = binCount * criterion.binWidth;
-  // A row must wait for the last one that fell in its bin. Two half histograms halve the waiting.
-  const isHalved = node.size > CROWDED_ROWS * length + 64;
-  const start = reserveCells(isHalved ? 2 * length : length);
-  const twin = isHalved ? start + length : start;
-  criterion.count(lowCode, shift, start, twin);
-  if (isHalved) {
-    const { cells } = work;
-    for (let cell = 0; cell < length; cell++) cells[start + cell] += cells[twin + cell];
-    releaseCells(twin);
-  }
+  const start = reserveCells(binCount * criterion.binWidth);
+  criterion.count(lowCode, shift, start);
   return start;
 }
 

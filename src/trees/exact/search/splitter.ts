@@ -64,12 +64,12 @@ export class Splitter {
   /** The columns, shuffled as they are drawn. */
   readonly #deck: Int32Array;
   readonly #rowCount: number;
-  #draws!: Draws;
   readonly #classCount: number;
+  #draws!: Draws;
   /** Unset until a tree uses bundles. */
+  #bundles: Bundles | undefined;
+  /** Set if this tree does. */
   #subtraction: Subtraction | undefined;
-  #treeUsesBundles = false;
-  #nodeUsesBundles = false;
   /** How far along its range the column in hand is cut, if at random. */
   #share = NaN;
   /** The columns that have many levels among the tree's rows. Unset until its root is loaded. */
@@ -86,17 +86,16 @@ export class Splitter {
   begin(draws: Draws): void {
     this.#draws = draws;
     this.#manyLevelled = undefined;
-    this.#treeUsesBundles =
+    const usesBundles =
       !draws.strategy &&
       !draws.randomCuts &&
       draws.combinationSize === 1 &&
       draws.candidateCount >= LEAST_BUNDLED_SHARE * this.columns.length;
-    if (this.#treeUsesBundles) {
-      this.#subtraction ??= new Subtraction(
-        new Bundles(this.columns, this.#rowCount, this.#classCount),
-      );
-      this.#subtraction.begin();
-    }
+    this.#subtraction = usesBundles
+      ? new Subtraction(
+          (this.#bundles ??= new Bundles(this.columns, this.#rowCount, this.#classCount)),
+        )
+      : undefined;
     for (const axis of this.columns) {
       axis.constantUntil = 0;
       axis.lists?.reset();
@@ -109,7 +108,7 @@ export class Splitter {
     const { random, candidateCount, combinationSize, randomCuts } = this.#draws;
     const deck = this.#deck;
     this.#manyLevelled ??= this.#survey();
-    this.#nodeUsesBundles = this.#treeUsesBundles && (this.#subtraction as Subtraction).open();
+    this.#subtraction?.open();
     let drawn = 0;
     if (combinationSize > 1) {
       for (let candidate = 0; candidate < candidateCount && !bestSplit.isPerfect; candidate++) {
@@ -144,7 +143,7 @@ export class Splitter {
 
   /** Prepares the search of the node's children, whose rows have been parted at `middle`. */
   handDown(middle: number): void {
-    if (this.#nodeUsesBundles) this.#subtraction?.split(middle);
+    this.#subtraction?.split(middle);
   }
 
   #survey(): Map<number, ManyLevels> {
@@ -162,7 +161,7 @@ export class Splitter {
     // Drawn in any case, or the draws would depend on what is known.
     if (randomCuts && !axis.isCategorical) this.#share = random.share();
     if (node.start < axis.constantUntil) return;
-    const digit = this.#nodeUsesBundles && this.#subtraction?.bundles.digits[column];
+    const digit = this.#subtraction?.digitOf(column);
     let varies = true;
     if (strategy) this.#tryEveryRow(criterion, axis, candidate);
     else if (digit) varies = this.#tryDigit(criterion, axis, digit, candidate);

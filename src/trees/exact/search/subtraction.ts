@@ -21,30 +21,24 @@ interface Counted {
   readonly scales: Float64Array;
 }
 
+/** The histograms of one tree. */
 export class Subtraction {
-  readonly bundles: Bundles;
+  readonly #bundles: Bundles;
   /** Those of the node being split, if it is large enough. */
   #current: Counted | undefined;
   /** Those of open nodes, with the next one's last. */
   readonly #waiting: Counted[] = [];
-  readonly #spare: Float64Array[] = [];
 
   constructor(bundles: Bundles) {
-    this.bundles = bundles;
+    this.#bundles = bundles;
   }
 
-  /** Readies it for a new tree. */
-  begin(): void {
-    this.#release();
-    for (const { sums } of this.#waiting.splice(0)) this.#spare.push(sums);
-  }
-
-  /** Finds the loaded node's histograms. Returns false if it has too few rows for that to pay. */
-  open(): boolean {
+  /** Finds the loaded node's histograms, unless it has too few rows for that to pay. */
+  open(): void {
     const waiting = this.#waiting;
     const { start, size, mean } = node;
     this.#release();
-    if (size < this.bundles.fewestRows) return false;
+    if (size < this.#bundles.fewestRows) return;
     // Some open nodes have become leaves unsearched.
     while (waiting.length > 0 && waiting[waiting.length - 1].start <= start) {
       this.#release();
@@ -52,10 +46,14 @@ export class Subtraction {
     }
     if (this.#current?.start !== start || !isPrecise(this.#current.scales)) {
       this.#release();
-      const sums = this.#count(start, start + size, mean);
-      this.#current = { start, sums, origin: mean, scales: totals(this.bundles.binWidth) };
+      const sums = this.#bundles.count(start, start + size, mean);
+      this.#current = { start, sums, origin: mean, scales: totals(this.#bundles.binWidth) };
     }
-    return true;
+  }
+
+  /** The column's digit, if it has one and the node has histograms. */
+  digitOf(column: number): Digit | null {
+    return this.#current ? this.#bundles.digits[column] : null;
   }
 
   /** A new histogram of a digit's column, with a bin for each code. Returns its start. */
@@ -65,13 +63,10 @@ export class Subtraction {
     const mean = work.targets[0] - origin + node.meanOffset;
     const start = reserveCells((lowest + radix) * binWidth);
     const { cells, classes } = work;
-    const step = this.bundles.binWidth;
+    const step = this.#bundles.binWidth;
     const end = firstCell + radix * step;
-    for (
-      let from = firstCell, bin = start + lowest * binWidth;
-      from < end;
-      from += step, bin += binWidth
-    ) {
+    let bin = start + lowest * binWidth;
+    for (let from = firstCell; from < end; from += step, bin += binWidth) {
       if ((cells[bin] = sums[from]) === 0) continue;
       if (classCount === 0) {
         const weight = (cells[bin + 1] = Math.max(sums[from + 1], 0));
@@ -91,13 +86,13 @@ export class Subtraction {
     const parent = this.#current;
     const { start } = node;
     const end = start + node.size;
-    const { fewestRows } = this.bundles;
+    const { fewestRows } = this.#bundles;
     if (!parent || Math.max(middle - start, end - middle) < fewestRows) return;
     this.#current = undefined;
     const isLeftSmaller = middle - start < end - middle;
     const smaller = isLeftSmaller
-      ? this.#count(start, middle, parent.origin)
-      : this.#count(middle, end, parent.origin);
+      ? this.#bundles.count(start, middle, parent.origin)
+      : this.#bundles.count(middle, end, parent.origin);
     const larger = parent.sums;
     for (let cell = 0; cell < larger.length; cell++) larger[cell] -= smaller[cell];
     this.#keep({ ...parent, start: middle, sums: isLeftSmaller ? larger : smaller }, end);
@@ -105,18 +100,12 @@ export class Subtraction {
   }
 
   #keep(child: Counted, end: number): void {
-    if (end - child.start < this.bundles.fewestRows) this.#spare.push(child.sums);
+    if (end - child.start < this.#bundles.fewestRows) this.#bundles.recycle(child.sums);
     else this.#waiting.push(child);
   }
 
-  #count(start: number, end: number, origin: number): Float64Array {
-    const sums = this.#spare.pop() ?? new Float64Array(this.bundles.cellCount);
-    this.bundles.count(start, end, origin, sums);
-    return sums;
-  }
-
   #release(): void {
-    if (this.#current) this.#spare.push(this.#current.sums);
+    if (this.#current) this.#bundles.recycle(this.#current.sums);
     this.#current = undefined;
   }
 }
