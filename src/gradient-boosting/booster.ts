@@ -3,13 +3,13 @@ import type { Training } from "../core/training.ts";
 import type { EncodedTable } from "../core/data/dataset.ts";
 import { Random } from "../core/random.ts";
 import { type FlatTree, TreeBuilder } from "../trees/model/builder.ts";
-import { MAX_BINS } from "./bins.ts";
+import { MAX_BINS } from "./inputs/bins.ts";
 import { Descent } from "./descent.ts";
-import { Grower, type GrownNode, type GrowthRules, type TreeStyle } from "./grower.ts";
-import { binInputs, type Inputs } from "./inputs.ts";
-import type { Loss } from "./loss.ts";
+import { Grower, type GrownNode, type GrowthRules, type TreeStyle } from "./growing/grower.ts";
+import { binInputs, type Inputs } from "./inputs/inputs.ts";
+import type { Loss } from "./losses/loss.ts";
 import { findSteps, type SteppedTree, type StepRules, store } from "./steps.ts";
-import type { Series } from "./tree-sum.ts";
+import type { Series } from "./prediction/tree-sum.ts";
 import { releaseWorkspace, reserveWorkspace } from "./workspace.ts";
 
 export interface BoostingRules extends GrowthRules, StepRules {

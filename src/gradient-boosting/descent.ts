@@ -1,4 +1,4 @@
-import type { Loss } from "./loss.ts";
+import type { Loss } from "./losses/loss.ts";
 import type { SteppedTree } from "./steps.ts";
 
 /** A round that still raises the loss after this many halvings takes no step at all. */

@@ -7,7 +7,7 @@ import type { Sample } from "../core/learner.ts";
 import { type Model, scoreAll } from "../core/model.ts";
 import type { LossCurves } from "./booster.ts";
 import type { AnyOptions } from "./options.ts";
-import { weightedQuantile } from "./quantile.ts";
+import { weightedQuantile } from "./losses/quantile.ts";
 import { joined } from "./rows.ts";
 
 /** Fewer rows have none to spare. */

@@ -5,6 +5,9 @@
  * for each output, whose leaves hold _steps_. A _booster_ is one run of rounds (booster.ts has the
  * algorithm); early stopping runs one for each fold, and averages them. Trees are grown on _features_,
  * which are columns cut into _bins_, from _histograms_ of the loss's _gradient_ and _curvature_.
+ *
+ * Hot loops share pinned arrays (see trees/pinned.ts): `work` holds nothing from one round to the next,
+ * `histogram` from one leaf to the next, and `slice` and `batch` from one call to the next.
  */
 export {
   gradientBoostingClassifier,

@@ -14,7 +14,7 @@ import {
 import { deriveSeed } from "../core/random.ts";
 import { asPart, type Training } from "../core/training.ts";
 import { boost } from "./booster.ts";
-import { BinaryLogLoss, MulticlassLogLoss } from "./class-losses.ts";
+import { BinaryLogLoss, MulticlassLogLoss } from "./losses/class-losses.ts";
 import {
   bestRounds,
   coversAllRows,
@@ -22,7 +22,7 @@ import {
   meanCurves,
   stoppingFolds,
 } from "./early-stopping.ts";
-import type { Loss } from "./loss.ts";
+import type { Loss } from "./losses/loss.ts";
 import { GradientBoostedModel } from "./model.ts";
 import {
   type AnyOptions,
@@ -37,7 +37,7 @@ import {
   PoissonLoss,
   QuantileLoss,
   SquaredError,
-} from "./regression-losses.ts";
+} from "./losses/regression-losses.ts";
 import { type BoostingRows, boostingRows, withNoneHeldOut } from "./rows.ts";
 import { tameTargets } from "./wild-targets.ts";
 

@@ -11,8 +11,8 @@ import { Tree } from "../trees/model/tree.ts";
 import type { LinkName, TreeSet } from "../trees/model/tree-set.ts";
 import type { BoosterParts } from "./booster.ts";
 import type { LossName } from "./options.ts";
-import { SLICE } from "./slice.ts";
-import { type Series, TreeSum } from "./tree-sum.ts";
+import { SLICE } from "./prediction/slice.ts";
+import { type Series, TreeSum } from "./prediction/tree-sum.ts";
 
 /** It has either `series` or `members`. */
 export interface GradientBoostedParts<T extends Label> extends BoosterParts {

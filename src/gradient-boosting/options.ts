@@ -6,7 +6,7 @@ import { show, showList, type TreemootError } from "../core/errors.ts";
 import { copyFolds, type Folds, foldsRule } from "../core/folds.ts";
 import * as rules from "../core/options.ts";
 import { countCandidates, type GrowthOptions, growthRules } from "../trees/options.ts";
-import { MAX_BINS } from "./bins.ts";
+import { MAX_BINS } from "./inputs/bins.ts";
 import type { BoostingRules } from "./booster.ts";
 import { MOST_LEAVES } from "./workspace.ts";
 

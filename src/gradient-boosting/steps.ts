@@ -1,10 +1,10 @@
 import type { FlatTree, TreeBuilder } from "../trees/model/builder.ts";
 import type { Test } from "../trees/model/nodes.ts";
-import type { Feature } from "./bins.ts";
-import type { GrownNode } from "./grower.ts";
-import type { Loss } from "./loss.ts";
+import type { Feature } from "./inputs/bins.ts";
+import type { GrownNode } from "./growing/grower.ts";
+import type { Loss } from "./losses/loss.ts";
 import { type BoostingRows, joined } from "./rows.ts";
-import type { LeafSplit, SplitRules } from "./split.ts";
+import type { LeafSplit, SplitRules } from "./growing/split.ts";
 import { rowsOf, type Stretch, work } from "./workspace.ts";
 
 export interface StepRules extends SplitRules {

@@ -1,12 +1,15 @@
 import { describe, expect, test } from "vitest";
 import { normal, Random } from "../../src/core/random.ts";
-import { binNumbers } from "../../src/gradient-boosting/bins.ts";
-import { BinaryLogLoss, MulticlassLogLoss } from "../../src/gradient-boosting/class-losses.ts";
-import { gradientOf, pack } from "../../src/gradient-boosting/packing.ts";
-import { weightedQuantile } from "../../src/gradient-boosting/quantile.ts";
-import * as regression from "../../src/gradient-boosting/regression-losses.ts";
+import { binNumbers } from "../../src/gradient-boosting/inputs/bins.ts";
+import {
+  BinaryLogLoss,
+  MulticlassLogLoss,
+} from "../../src/gradient-boosting/losses/class-losses.ts";
+import { gradientOf, pack } from "../../src/gradient-boosting/growing/packing.ts";
+import { weightedQuantile } from "../../src/gradient-boosting/losses/quantile.ts";
+import * as regression from "../../src/gradient-boosting/losses/regression-losses.ts";
 import { boostingRows } from "../../src/gradient-boosting/rows.ts";
-import { thin } from "../../src/gradient-boosting/thinning.ts";
+import { thin } from "../../src/gradient-boosting/growing/thinning.ts";
 import { reserveWorkspace, work } from "../../src/gradient-boosting/workspace.ts";
 import { gradientBoostingClassifier, gradientBoostingRegressor } from "../../src/index.ts";
 import recorded from "./fixtures/scikit-learn.json" with { type: "json" };

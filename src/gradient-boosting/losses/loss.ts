@@ -1,6 +1,6 @@
-import type { LinkName } from "../trees/model/tree-set.ts";
-import type { BoostingRows } from "./rows.ts";
-import { work } from "./workspace.ts";
+import type { LinkName } from "../../trees/model/tree-set.ts";
+import type { BoostingRows } from "../rows.ts";
+import { work } from "../workspace.ts";
 
 /**
  * A loss on one booster's rows. A row has a score for each output: one for each of three or more

@@ -1,6 +1,6 @@
 import { Column, edgesBetween, type Slices } from "./column.ts";
-import { placesOf } from "./places.ts";
-import type { BoostingRows } from "./rows.ts";
+import { placesOf } from "../places.ts";
+import type { BoostingRows } from "../rows.ts";
 
 /** One input column in a byte a row. Bin 0 holds the missing values. */
 export interface Feature {

@@ -1,8 +1,8 @@
-import { range } from "../core/arrays.ts";
+import { range } from "../../core/arrays.ts";
 import { Loss } from "./loss.ts";
 import { weightedQuantile } from "./quantile.ts";
-import type { BoostingRows } from "./rows.ts";
-import { work } from "./workspace.ts";
+import type { BoostingRows } from "../rows.ts";
+import { work } from "../workspace.ts";
 
 export class SquaredError extends Loss {
   constructor(rows: BoostingRows) {

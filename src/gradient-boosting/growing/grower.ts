@@ -1,5 +1,5 @@
-import { range } from "../core/arrays.ts";
-import type { Random } from "../core/random.ts";
+import { range } from "../../core/arrays.ts";
+import type { Random } from "../../core/random.ts";
 import { histogram, type Strip, subtract } from "./histogram.ts";
 import {
   type Chances,
@@ -10,9 +10,10 @@ import {
   type Packing,
 } from "./packing.ts";
 import { partition } from "./partition.ts";
+import { searchAll, searchSome } from "./search.ts";
 import { LeafSplit, type SplitRules } from "./split.ts";
 import { thin, thinnedCount } from "./thinning.ts";
-import { sizeOf, type Stretch, work } from "./workspace.ts";
+import { sizeOf, type Stretch, work } from "../workspace.ts";
 
 export interface GrowthRules extends SplitRules {
   /** Whether the trees take turns in size and in how many cuts they try. */
@@ -189,8 +190,8 @@ export class Grower {
 
   #scan(leaf: Leaf, strip: Strip, drawn: Uint8Array): void {
     const split = leaf.split as LeafSplit;
-    if (this.#cutCount === Infinity || this.#isThorough(leaf)) split.searchAll(strip, drawn);
-    else split.searchSome(strip, drawn, this.#cutCount, this.#random);
+    if (this.#cutCount === Infinity || this.#isThorough(leaf)) searchAll(split, strip, drawn);
+    else searchSome(split, strip, drawn, this.#cutCount, this.#random);
     const { gradientUnit, curvatureUnit } = leaf.packing as Packing;
     // The square root, since a squared gradient may overflow.
     leaf.gain = Math.sqrt(split.gain / curvatureUnit) * gradientUnit;

@@ -1,7 +1,7 @@
-import { quickSum } from "../core/arrays.ts";
+import { quickSum } from "../../core/arrays.ts";
 import type { Feature } from "./bins.ts";
-import { histogram, MOST_CELLS, type Strip } from "./histogram.ts";
-import { type Stretch, work } from "./workspace.ts";
+import { histogram, MOST_CELLS, type Strip } from "../growing/histogram.ts";
+import { type Stretch, work } from "../workspace.ts";
 
 /** A feature, and the bin that most of its rows are in. */
 export interface SparseFeature {

@@ -2,9 +2,9 @@
  * In a very long table, a sample finds as good a split as all the rows would, if it favours rows with
  * large gradients and weights each by the inverse of its chance (Ibragimov and Gusev, 2019).
  */
-import { nextNoise } from "./noise.ts";
+import { nextNoise } from "../noise.ts";
 import { type Chances, measure } from "./packing.ts";
-import { work } from "./workspace.ts";
+import { work } from "../workspace.ts";
 
 /** Trees are thinned from 100,000 rows on, or later if they may have over 32 leaves. */
 const FEWEST_FOR_A_LEAF = 3125;

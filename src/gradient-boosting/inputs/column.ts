@@ -1,8 +1,8 @@
-import { thresholdBetween } from "../trees/model/nodes.ts";
-import { nextNoise } from "./noise.ts";
-import { placesOf } from "./places.ts";
-import type { BoostingRows } from "./rows.ts";
-import { reserveWorkspace, work } from "./workspace.ts";
+import { thresholdBetween } from "../../trees/model/nodes.ts";
+import { nextNoise } from "../noise.ts";
+import { placesOf } from "../places.ts";
+import type { BoostingRows } from "../rows.ts";
+import { reserveWorkspace, work } from "../workspace.ts";
 
 /** Quantiles are taken from this many values: 32 for each bin. */
 const SAMPLE_SIZE = 8192;

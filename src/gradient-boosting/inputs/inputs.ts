@@ -1,14 +1,14 @@
-import { range } from "../core/arrays.ts";
-import type { EncodedTable } from "../core/data/dataset.ts";
-import type { Random } from "../core/random.ts";
-import { columnReader } from "../trees/column-reader.ts";
-import type { Rankings } from "../trees/model/rankings.ts";
+import { range } from "../../core/arrays.ts";
+import type { EncodedTable } from "../../core/data/dataset.ts";
+import type { Random } from "../../core/random.ts";
+import { columnReader } from "../../trees/column-reader.ts";
+import type { Rankings } from "../../trees/model/rankings.ts";
 import { binNumbers, type Feature } from "./bins.ts";
 import { binCategories, rankCategories } from "./categories.ts";
-import type { Strip } from "./histogram.ts";
+import type { Strip } from "../growing/histogram.ts";
 import { toStrips } from "./strips.ts";
-import type { Loss } from "./loss.ts";
-import { work } from "./workspace.ts";
+import type { Loss } from "../losses/loss.ts";
+import { work } from "../workspace.ts";
 
 /** The table as the trees of one output see it. */
 export interface Inputs {

@@ -1,6 +1,6 @@
-import type { FlatTree } from "../trees/model/builder.ts";
-import { isLeaf, keyOf, leftOf, testOf } from "../trees/model/nodes.ts";
-import type { Rankings } from "../trees/model/rankings.ts";
+import type { FlatTree } from "../../trees/model/builder.ts";
+import { isLeaf, keyOf, leftOf, testOf } from "../../trees/model/nodes.ts";
+import type { Rankings } from "../../trees/model/rankings.ts";
 import { MOST_SLICED_LEAVES as LEAVES, reserveSlice, SLICE, slice, WORDS } from "./slice.ts";
 import { type RankedTest, TestMasks } from "./test-masks.ts";
 

@@ -1,8 +1,8 @@
-import { range } from "../core/arrays.ts";
-import { type Random, shuffleItems } from "../core/random.ts";
+import { range } from "../../core/arrays.ts";
+import { type Random, shuffleItems } from "../../core/random.ts";
 import { binNumbers, type Feature, MAX_BINS } from "./bins.ts";
 import { Column } from "./column.ts";
-import type { BoostingRows } from "./rows.ts";
+import type { BoostingRows } from "../rows.ts";
 
 /** A search over the subsets of more categories than this would memorise the target. */
 export const MOST_SUBSET_LEVELS = 31;

@@ -1,6 +1,6 @@
-import { pin, pinnedArrays } from "../trees/pinned.ts";
-import type { Feature } from "./bins.ts";
-import type { Stretch } from "./workspace.ts";
+import { pin, pinnedArrays } from "../../trees/pinned.ts";
+import type { Feature } from "../inputs/bins.ts";
+import type { Stretch } from "../workspace.ts";
 
 /**
  * Some features that are counted together, in one pass over a leaf's rows. Their histogram has a cell

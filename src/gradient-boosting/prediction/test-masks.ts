@@ -1,8 +1,8 @@
-import { range } from "../core/arrays.ts";
-import { groupRows } from "../core/cut-folds.ts";
-import { remember } from "../core/data/dataset.ts";
-import type { Test } from "../trees/model/nodes.ts";
-import { batch, findPlaces, placesOf, reserveBatch } from "./places.ts";
+import { range } from "../../core/arrays.ts";
+import { groupRows } from "../../core/cut-folds.ts";
+import { remember } from "../../core/data/dataset.ts";
+import type { Test } from "../../trees/model/nodes.ts";
+import { batch, findPlaces, placesOf, reserveBatch } from "../places.ts";
 import { slice, WORDS } from "./slice.ts";
 
 /** A test, and the ranks through which it reads its column, if any. */

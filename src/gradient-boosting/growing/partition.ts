@@ -1,6 +1,6 @@
-import type { Feature } from "./bins.ts";
+import type { Feature } from "../inputs/bins.ts";
 import type { LeafSplit } from "./split.ts";
-import { type Stretch, work } from "./workspace.ts";
+import { type Stretch, work } from "../workspace.ts";
 
 /**
  * Parts each of `stretches` by `split` into the positions `shift` further on, and returns their left

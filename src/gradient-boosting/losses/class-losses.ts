@@ -1,6 +1,6 @@
 import { Loss } from "./loss.ts";
-import type { BoostingRows } from "./rows.ts";
-import { work } from "./workspace.ts";
+import type { BoostingRows } from "../rows.ts";
+import { work } from "../workspace.ts";
 
 /** The log loss counts no probability as lower than this. */
 const LEAST_PROBABILITY = 1e-100;

@@ -1,6 +1,6 @@
 import type { Feature } from "./bins.ts";
-import { BLOCK_ROWS, histogram, MOST_CELLS, type Strip } from "./histogram.ts";
-import { type Stretch, work } from "./workspace.ts";
+import { BLOCK_ROWS, histogram, MOST_CELLS, type Strip } from "../growing/histogram.ts";
+import { type Stretch, work } from "../workspace.ts";
 
 /** A feature as one digit of a byte: its bin less `lowest`, which is below `radix`. */
 export interface Digit {

@@ -1,8 +1,8 @@
-import { range } from "../core/arrays.ts";
-import { groupRows } from "../core/cut-folds.ts";
-import type { FlatTree } from "../trees/model/builder.ts";
-import { type Rankings, withRanks } from "../trees/model/rankings.ts";
-import { Traversal } from "../trees/model/traversal.ts";
+import { range } from "../../core/arrays.ts";
+import { groupRows } from "../../core/cut-folds.ts";
+import type { FlatTree } from "../../trees/model/builder.ts";
+import { type Rankings, withRanks } from "../../trees/model/rankings.ts";
+import { Traversal } from "../../trees/model/traversal.ts";
 import { type Addend, BitSlices } from "./bit-slices.ts";
 import { MOST_SLICED_LEAVES } from "./slice.ts";
 

@@ -1,6 +1,6 @@
 import type { Feature } from "./bins.ts";
 import { BYTES_PER_STRIP, DenseStrip, type Digit } from "./dense-strip.ts";
-import { MOST_CELLS, reserveHistogram, type Strip } from "./histogram.ts";
+import { histogram, MOST_CELLS, reserveHistogram, type Strip } from "../growing/histogram.ts";
 import { type SparseFeature, SparseStrip } from "./sparse-strip.ts";
 
 /** A feature is sparse if it has no more than this share of its rows outside one bin, for each of its bits. */
@@ -12,8 +12,7 @@ export function toStrips(features: readonly Feature[], rowCount: number): Strip[
   const digits: Digit[] = [];
   const sparse: SparseFeature[] = [];
   for (const feature of features) {
-    const counts = new Int32Array(feature.binCount);
-    for (let row = 0; row < rowCount; row++) counts[feature.bins[row]]++;
+    const counts = countBins(feature, rowCount);
     const commonCount = Math.max(...counts);
     if (commonCount === rowCount) continue;
     const lowest = +(counts[0] === 0);
@@ -35,6 +34,13 @@ export function toStrips(features: readonly Feature[], rowCount: number): Strip[
       (some) => new SparseStrip(some, rowCount),
     ),
   ];
+}
+
+function countBins({ bins, binCount }: Feature, rowCount: number): Int32Array {
+  const { firsts: counts } = histogram;
+  counts.fill(0, 0, binCount);
+  for (let row = 0; row < rowCount; row++) counts[bins[row]]++;
+  return counts.slice(0, binCount);
 }
 
 /** Cuts `items` into runs whose sizes add up to at most `room`, or that hold one item. */

@@ -11,8 +11,8 @@
  * then exact, and so is the difference of two histograms.
  */
 
-import { nextNoise } from "./noise.ts";
-import { rowsOf, type Stretch, work } from "./workspace.ts";
+import { nextNoise } from "../noise.ts";
+import { rowsOf, type Stretch, work } from "../workspace.ts";
 
 /** How some rows were packed. */
 export interface Packing {

@@ -1,4 +1,4 @@
-import { pin, pinnedArrays } from "../trees/pinned.ts";
+import { pin, pinnedArrays } from "../../trees/pinned.ts";
 
 /** The rows that go down a tree together. A set of them is a bit for each, in `WORDS` words. */
 export const SLICE = 128;
