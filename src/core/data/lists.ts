@@ -28,11 +28,11 @@ export function seemsDoubles(list: object): list is unknown[] {
  */
 export function copyDoubles(list: unknown[], table: Float64Array, start: number): boolean {
   const first = start | 0;
-  const copy = (cell: unknown, at: number): boolean => {
-    if (typeof cell !== "number" || cell - cell !== 0) return false;
-    table[(first + at) | 0] = cell;
-    return true;
-  };
-  // `every` passes over holes.
-  return list.every(copy) && !list.includes(undefined);
+  let isClean = true;
+  list.forEach((cell, at) => {
+    if (typeof cell === "number" && cell - cell === 0) table[(first + at) | 0] = cell;
+    else isClean = false;
+  });
+  // `forEach` passes over holes.
+  return isClean && !list.includes(undefined);
 }
