@@ -2,6 +2,7 @@ import { type Allocate, range } from "../../core/arrays.ts";
 import { remember, type EncodedTable } from "../../core/data/dataset.ts";
 import { show, TreemootError } from "../../core/errors.ts";
 import { MAX_COLUMNS } from "../model/nodes.ts";
+import { guessCommonValue } from "./common-values.ts";
 import { numberValues } from "./distinct.ts";
 import { findMajorities, type Majority, MOST_RARE, type RareRows } from "./rare-rows.ts";
 import { sortItems } from "./sort.ts";
@@ -52,6 +53,8 @@ const WIDEST_COPY = 256;
 const MOST_HASHED = 0.3;
 /** For random cuts, one with more than this many is quicker to cut by linear codes. */
 const MOST_RANKED = 256;
+/** The share of rows that makes a value worth a gap. */
+const LEAST_COMMON = 0.1;
 /** With fewer values than this, each has a bin to itself anyway: in a sparse column, and in others. */
 const FEWEST_GAPPED_SPARSE = 16;
 const FEWEST_GAPPED = 256;
@@ -77,7 +80,8 @@ export function codesOf(table: EncodedTable, allocate: Allocate, randomCuts: boo
 
 function codeTable(table: EncodedTable, allocate: Allocate, randomCuts: boolean): Codes {
   const { schema, rowCount } = table;
-  const majorities = findMajorities(table, allocate);
+  const commonValues = schema.columns.map((_, column) => guessCommonValue(table, column));
+  const majorities = findMajorities(table, commonValues, allocate);
   const dense = range(schema.width).filter((column) => !majorities[column]);
   const hasCopy = dense.length * rowCount > CACHED_CELLS && dense.length <= WIDEST_COPY;
   const copiedWidth = hasCopy ? dense.length : 0;
@@ -90,10 +94,17 @@ function codeTable(table: EncodedTable, allocate: Allocate, randomCuts: boolean)
     if (majority?.isTwoValued) return codeTwoValued(majority, rowCount, allocate);
     if (majority) return codeSparse(table, majority, allocate);
     const place = places[column];
+    const { value, share } = commonValues[column];
     const own = codes.subarray(place * rowCount, (place + 1) * rowCount);
     return categories
       ? codeCategories(valuesAt(place), name ?? column, categories.length, own)
-      : codeNumbers(valuesAt(place), own, allocate, randomCuts);
+      : codeNumbers(
+          valuesAt(place),
+          share >= LEAST_COMMON ? value : NaN,
+          own,
+          allocate,
+          randomCuts,
+        );
   });
   if (hasCopy) appendRowMajor(codes, rowCount, copiedWidth);
   return { codes, copiedWidth, columns, places };
@@ -115,22 +126,16 @@ function codeTwoValued(majority: Majority, rowCount: number, allocate: Allocate)
 function codeSparse(table: EncodedTable, majority: Majority, allocate: Allocate): ColumnCodes {
   const { values, schema } = table;
   const { column, value, bits, rareCount } = majority;
-  const { keys, items, codes } = work;
+  const { keys, codes } = work;
   const list = majority.list(0, allocate);
-  let present = 0;
-  for (let at = 0; at <= rareCount; at++) {
-    const own = at < rareCount ? values[list[2 * at] * schema.width + column] + 0 : value;
-    keys[present] = own;
-    items[present] = at;
-    codes[at] = 0;
-    if (own === own) present++;
-  }
-  sortItems(0, present);
-  const coded = codeSorted(0, present, value, FEWEST_GAPPED_SPARSE, codes);
+  for (let at = 0; at < rareCount; at++)
+    keys[at] = values[list[2 * at] * schema.width + column] + 0;
+  keys[rareCount] = value;
+  const coded = codeFew(keys.subarray(0, rareCount + 1), value, FEWEST_GAPPED_SPARSE, allocate);
   for (let at = 0; at < rareCount; at++) list[2 * at + 1] = codes[at];
   const counts = majority.counts(allocate);
   return {
-    ...withValues(coded, 0, present, codes, allocate),
+    ...coded,
     rare: { majorityCode: codes[rareCount], isTwoValued: false, bits, list, counts },
   };
 }
@@ -154,14 +159,21 @@ function codeCategories(
 
 function codeNumbers(
   values: Float64Array,
+  common: number,
   codes: Uint16Array,
   allocate: Allocate,
   randomCuts: boolean,
 ): ColumnCodes {
   const most = Math.floor(MOST_HASHED * values.length) + 2;
   const distinct = numberValues(values, randomCuts ? Math.min(most, MOST_RANKED) : most);
-  if (distinct >= 0) return codeEachValue(distinct, codes, allocate);
-  return (randomCuts && codeLinearly(values, codes)) || codeEachRow(values, codes);
+  if (distinct < 0) {
+    const linear = randomCuts && codeLinearly(values, codes);
+    return linear || codeSorted(sortPresent(values), common, FEWEST_GAPPED, codes);
+  }
+  const { keys, picked: numbers, codes: codesOfNumbers } = work;
+  const coded = codeFew(keys.subarray(0, distinct + 1), common, FEWEST_GAPPED, allocate);
+  for (let row = 0; row < codes.length; row++) codes[row] = codesOfNumbers[numbers[row]];
+  return coded;
 }
 
 /** `null`, having written nothing, if rounding could move a value by a sizeable part of a step. */
@@ -179,69 +191,49 @@ function codeLinearly(values: Float64Array, codes: Uint16Array): ColumnCodes | n
   return { levels: LINEAR_LEVELS, isExact: false, isLinear: true };
 }
 
-function codeEachRow(values: Float64Array, codes: Uint16Array): ColumnCodes {
+/** Sorts the indices of the values that are not missing into `work.items`. Returns how many there are. */
+function sortPresent(values: Float64Array): number {
   const { keys, items } = work;
   let present = 0;
-  for (let row = 0; row < values.length; row++) {
-    const value = values[row];
+  for (let index = 0; index < values.length; index++) {
+    const value = values[index];
     keys[present] = value;
-    items[present] = row;
+    items[present] = index;
     present += +(value === value);
   }
   sortItems(0, present);
-  return codeSorted(0, present, commonKey(present), FEWEST_GAPPED, codes);
+  return present;
 }
 
-/** Codes a column whose `distinct` values `numberValues` has just numbered. */
-function codeEachValue(distinct: number, codes: Uint16Array, allocate: Allocate): ColumnCodes {
-  const { keys, items, picked: numbers, codes: codesOfNumbers } = work;
-  const common = distinct < FEWEST_GAPPED ? NaN : keys[commonNumber(distinct, codes.length)];
-  for (let number = 1; number <= distinct; number++) items[number] = number;
-  sortItems(1, distinct + 1);
-  codesOfNumbers[0] = 0;
-  const coded = codeSorted(1, distinct + 1, common, FEWEST_GAPPED, codesOfNumbers);
-  for (let row = 0; row < codes.length; row++) codes[row] = codesOfNumbers[numbers[row]];
-  return withValues(coded, 1, distinct + 1, codesOfNumbers, allocate);
-}
-
-/** The commonest value's number, if a tenth of the rows that have a value share it; else 0. */
-function commonNumber(distinct: number, rowCount: number): number {
-  const counts = new Int32Array(distinct + 1);
-  for (let row = 0; row < rowCount; row++) counts[work.picked[row]]++;
-  let best = 1;
-  for (let number = 2; number <= distinct; number++)
-    if (counts[number] > counts[best]) best = number;
-  return 10 * counts[best] > rowCount - counts[0] ? best : 0;
-}
-
-/** Adds `valuesOfCodes` to what `codeSorted` has just returned for the same arguments. */
-function withValues(
-  coded: ColumnCodes,
-  start: number,
-  end: number,
-  codes: Uint16Array,
+/** Ranks a few `values`, which may lie in `work.keys`, into `work.codes`, and lists them by code. */
+function codeFew(
+  values: Float64Array,
+  common: number,
+  fewestGapped: number,
   allocate: Allocate,
 ): ColumnCodes {
+  const { keys, items, codes } = work;
+  codes.fill(0, 0, values.length);
+  const count = sortPresent(values);
+  const coded = codeSorted(count, common, fewestGapped, codes);
   if (!coded.isExact) return coded;
-  const { keys, items } = work;
   const valuesOfCodes = new Float64Array(allocate(8 * (coded.levels + 1))).fill(NaN);
-  for (let at = start, code = 1; at < end; at++) {
+  for (let at = 0, code = 1; at < count; at++) {
     for (; code <= codes[items[at]]; code++) valuesOfCodes[code] = keys[at];
   }
   return { ...coded, valuesOfCodes };
 }
 
-/** Writes to `codes[item]` the code of each of the sorted `work.items` from `start` up to `end`. */
+/** Writes to `codes[item]` the code of each of the first `count` sorted `work.items`. */
 function codeSorted(
-  start: number,
-  end: number,
+  count: number,
   commonest: number,
   fewestGapped: number,
   codes: Uint16Array,
 ): ColumnCodes {
   const { keys, items } = work;
   let lastRank = 0;
-  for (let at = start + 1; at < end; at++) lastRank += +(keys[at] > keys[at - 1]);
+  for (let at = 1; at < count; at++) lastRank += +(keys[at] > keys[at - 1]);
   const common = lastRank < fewestGapped ? NaN : commonest;
   const hasCommon = common === common;
   // The two gaps together take half as many codes as the values do.
@@ -252,10 +244,10 @@ function codeSorted(
   const commonGap = hasCommon ? (lastRank >> shift) >> 2 : 0;
 
   // The lowest value needs no gap below it.
-  const first = keys[start] === common ? 1 - commonGap : 1;
+  const first = keys[0] === common ? 1 - commonGap : 1;
   let commonCode = 0;
   let code = 1;
-  for (let at = start, rank = 0, previous = keys[start]; at < end; at++) {
+  for (let at = 0, rank = 0, previous = keys[0]; at < count; at++) {
     const key = keys[at];
     rank += +(key > previous);
     previous = key;
@@ -264,20 +256,4 @@ function codeSorted(
     codes[items[at]] = code;
   }
   return { levels: code, isExact: shift === 0, commonCode, commonGap };
-}
-
-/** The commonest of the first `count` sorted keys, if about a tenth of them share it; else NaN. */
-function commonKey(count: number): number {
-  const { keys } = work;
-  const stride = count >> 5;
-  let common = NaN;
-  for (let at = 0, span = 3 * stride; stride > 0 && at + span < count;) {
-    if (keys[at] === keys[at + span]) {
-      common = keys[at];
-      span += stride;
-    } else {
-      at += stride;
-    }
-  }
-  return common;
 }

@@ -1,15 +1,11 @@
 import type { Allocate } from "../../core/arrays.ts";
 import type { EncodedTable } from "../../core/data/dataset.ts";
+import type { CommonValue } from "./common-values.ts";
 import { work } from "./workspace.ts";
 
 /** A numeric column is sparse if at most this share of its rows differ from the majority. */
 export const MOST_RARE = 0.3;
-/** So many rows, spread by the golden ratio so that no period misleads, suggest a column's majority. */
-const GLIMPSED_ROWS = 48;
-const GOLDEN_RATIO = 0.618033988749895;
 const CELLS_PER_LINE = 8;
-/** Stands for a missing value, so that one equals another. No cell is infinite. */
-const MISSING = -Infinity;
 
 /** The rows of a sparse or two-valued column that lack its commonest code. It has no other codes. */
 export interface RareRows {
@@ -50,7 +46,7 @@ export class Majority {
 
   constructor(column: number, value: number, bits: Int32Array) {
     this.column = column;
-    this.value = value === MISSING ? NaN : value;
+    this.value = value;
     this.bits = bits;
   }
 
@@ -101,22 +97,17 @@ function lowestBit(word: number): number {
 }
 
 /** By column, its majority if it is sparse or two-valued. It reads the table once, in its own order. */
-export function findMajorities(table: EncodedTable, allocate: Allocate): (Majority | null)[] {
+export function findMajorities(
+  table: EncodedTable,
+  commonValues: readonly CommonValue[],
+  allocate: Allocate,
+): (Majority | null)[] {
   const { schema, values, rowCount } = table;
-  const glimpse = new Float64Array(Math.min(GLIMPSED_ROWS, rowCount));
-  const starts = glimpse.map(
-    (_, at) => Math.floor(((at * GOLDEN_RATIO) % 1) * rowCount) * schema.width,
+  const guesses = commonValues.map(({ value, share }, column) =>
+    share < 0.5 || schema.columns[column].categories
+      ? null
+      : new Majority(column, value, new Int32Array(allocate(4 * Math.ceil(rowCount / 32)))),
   );
-  const guesses = schema.columns.map(({ categories }, column) => {
-    if (categories) return null;
-    for (let at = 0; at < glimpse.length; at++) {
-      const value = values[starts[at] + column];
-      glimpse[at] = value === value ? value + 0 : MISSING;
-    }
-    const value = likelyMajority(glimpse);
-    if (Number.isNaN(value)) return null;
-    return new Majority(column, value, new Int32Array(allocate(4 * Math.ceil(rowCount / 32))));
-  });
   const majorities = guesses.filter((guess) => guess !== null);
   const readsMostLines = CELLS_PER_LINE * majorities.length > schema.width;
   for (let first = 0; first < rowCount; first += 32) {
@@ -135,17 +126,4 @@ function prefetch(values: Float64Array, start: number, end: number): void {
   for (let cell = start; cell < end; cell += CELLS_PER_LINE) total += values[cell];
   // Or the reads would be optimised away.
   work.keys[0] = total;
-}
-
-/** The value that at least half of `values` have, by Boyer and Moore's vote; or NaN. */
-function likelyMajority(values: Float64Array): number {
-  let leader = NaN;
-  let lead = 0;
-  for (let at = 0; at < values.length; at++) {
-    if (lead === 0) leader = values[at];
-    lead += values[at] === leader ? 1 : -1;
-  }
-  let count = 0;
-  for (let at = 0; at < values.length; at++) count += +(values[at] === leader);
-  return 2 * count >= values.length ? leader : NaN;
 }

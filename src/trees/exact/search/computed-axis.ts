@@ -39,47 +39,18 @@ export class ComputedAxis implements Axis {
     const { values: source, width } = table;
     const { size } = node;
     node.loadedAxis = NO_AXIS;
-    let term = 0;
-    if (terms.length >= 6 && this.#startWithThree(table, scaling)) term = 6;
-    else for (let position = 0; position < size; position++) values[(position << 1) | half] = 0;
-    for (; term < terms.length; term += 2) {
+    for (let position = 0; position < size; position++) values[(position << 1) | half] = 0;
+    for (let term = 0; term < terms.length; term += 2) {
       const column = terms[term];
       const coefficient = terms[term + 1];
       const centre = scaling.centres[column];
       const factor = factorOf(coefficient, scaling.scales[column]);
       for (let position = 0; position < size; position++) {
-        const value = source[rows[position] * width + column];
+        const value = source[(Math.imul(rows[position], width) + column) | 0];
         values[(position << 1) | half] +=
           centre === centre ? termOf(value, centre, factor) : categoricalTerm(value, coefficient);
       }
     }
-  }
-
-  /** Breiman's three inputs in one pass over the rows, if they are all numeric. */
-  #startWithThree(
-    { values: source, width }: ColumnAxis,
-    { centres, scales }: Standardization,
-  ): boolean {
-    const { rows, values } = work;
-    const { half, terms } = this;
-    const a = terms[0];
-    const b = terms[2];
-    const c = terms[4];
-    const centreA = centres[a];
-    const centreB = centres[b];
-    const centreC = centres[c];
-    if (Number.isNaN(centreA + centreB + centreC)) return false;
-    const factorA = factorOf(terms[1], scales[a]);
-    const factorB = factorOf(terms[3], scales[b]);
-    const factorC = factorOf(terms[5], scales[c]);
-    for (let position = 0, { size } = node; position < size; position++) {
-      const start = Math.imul(rows[position], width);
-      values[(position << 1) | half] =
-        termOf(source[(start + a) | 0], centreA, factorA) +
-        termOf(source[(start + b) | 0], centreB, factorB) +
-        termOf(source[(start + c) | 0], centreC, factorC);
-    }
-    return true;
   }
 
   measure(): void {
