@@ -123,3 +123,16 @@ test.each([2, 5, 0])("wide sparse rows give the tree that sorting does: %i class
   expect(treeRules(sparse)).toBe(treeRules(sorted));
   expect(treeNodes(sparse).length).toBeGreaterThan(200);
 });
+
+test.each([Number.MIN_VALUE, 1e-190, 1, Number.MAX_VALUE / 150])(
+  "steps of %d are put in order",
+  (step) => {
+    const X = Array.from({ length: 300 }, (_, row) => [(((row * 77) % 300) - 150) * step]);
+    const y = X.map((_, row) => ((row * 77) % 300) >> 5);
+    for (const randomCuts of [false, true]) {
+      const tree = treeLearner("tree", "classification", { randomCuts }).fit(X, y);
+      expect([...tree.predict(X)]).toEqual(y);
+      if (!randomCuts) expect(tree.leafCount).toBe(10);
+    }
+  },
+);

@@ -43,14 +43,15 @@ function deal(start: number, end: number): void {
   }
   if (low === high) return;
 
-  // The span of two finite doubles can overflow; the span of their halves cannot.
-  const shrink = high - low < Infinity ? 1 : 0.5;
-  const span = high * shrink - low * shrink;
+  // In this unit neither the span of two finite doubles nor its inverse can overflow.
+  const unit = high - low < 2 ** -600 ? 2 ** 600 : 0.5;
+  const origin = low * unit;
   const last = Math.min(2 * (end - start), bucketEnds.length) - 1;
+  const scale = last / (high * unit - origin);
   bucketEnds.fill(0, 0, last + 1);
   for (let at = start; at < end; at++) {
     const key = keys[at];
-    const bucket = (((key * shrink - low * shrink) / span) * last) | 0;
+    const bucket = ((key * unit - origin) * scale) | 0;
     spareKeys[at] = key;
     spareItems[at] = items[at];
     buckets[at] = bucket;
