@@ -89,13 +89,15 @@ test.each([2, 4, 0])("random cuts are those that the values give: %i classes", (
   );
   const task = classes ? "classification" : "regression";
   const learner = treeLearner("tree", task, { randomCuts: true, maxFeatures: 3 });
-  // One far row of no weight crowds all the others into one code, so only their values can tell.
+  // One far row of no weight crowds the others into a few codes, or one, so that values must tell.
   const sampleWeight = [...X.map(() => 1), 0];
-  const crowded = learner.fit([...X, X[0].map(() => 1e30)], [...y, y[0]], { sampleWeight });
+  const crowded = [1e3, 1e30].map((far) =>
+    treeRules(learner.fit([...X, X[0].map(() => far)], [...y, y[0]], { sampleWeight })),
+  );
   // A strategy passes over the rare rows' short cut too.
   const plain = treeLearner("tree", task, { randomCuts: true, maxFeatures: 3, strategy: "sorted" });
   const rules = treeRules(learner.fit(X, y));
-  expect(rules).toBe(treeRules(crowded));
+  expect(crowded).toEqual([rules, rules]);
   expect(rules).toBe(treeRules(plain.fit(X, y)));
 });
 
