@@ -82,8 +82,11 @@ export function enterTwoValued(
   }
   if (count === 0 || count === size) return false;
   const gain = criterion.gainOfSide(weight, sum);
-  if (majorityCode === 2) enterSide(gain, candidate, 1, count, weight);
-  else enterSide(gain, candidate, 1, size - count, node.weight - weight);
+  // Worked out in any case: V8 can get stuck on arithmetic after a loop that it has not yet seen run.
+  const otherCount = size - count;
+  const otherWeight = node.weight - weight;
+  const isRareLeft = majorityCode === 2;
+  enterSide(gain, candidate, 1, isRareLeft ? count : otherCount, isRareLeft ? weight : otherWeight);
   return true;
 }
 
