@@ -14,14 +14,22 @@ const FEWEST_ROWS = 30;
 export function tameTargets(targets: Float64Array, weights: Float64Array): Float64Array {
   const highs = extremes(targets, weights, 1);
   const lows = extremes(targets, weights, -1);
-  const range = highs[MOST_WILD] - lows[MOST_WILD];
-  if (!(range > 0) || positiveIndices(weights).length < FEWEST_ROWS) return targets;
-  // The end of the tame targets is the innermost one with a wide gap beyond it.
-  const endOf = (ends: number[]): number =>
-    ends.findLast((end, at) => Math.abs(ends[at - 1] - end) > WILD_GAP * range) ?? ends[0];
-  const [low, high] = [endOf(lows), endOf(highs)];
-  if (low === lows[0] && high === highs[0]) return targets;
-  return targets.map((target) => Math.max(low, Math.min(target, high)));
+  if (highs[MOST_WILD] <= lows[MOST_WILD] || positiveIndices(weights).length < FEWEST_ROWS)
+    return targets;
+  // The tame targets are the narrowest run with a wide gap, or nothing, beyond each end.
+  for (let above = MOST_WILD; above >= 0; above--) {
+    for (let below = MOST_WILD; below >= 0 && above + below > 0; below--) {
+      const [low, high] = [lows[below], highs[above]];
+      const gap = Math.min(gapBeyond(lows, below), gapBeyond(highs, above));
+      if (gap > WILD_GAP * (high - low))
+        return targets.map((target) => Math.max(low, Math.min(target, high)));
+    }
+  }
+  return targets;
+}
+
+function gapBeyond(ends: readonly number[], at: number): number {
+  return at > 0 ? Math.abs(ends[at - 1] - ends[at]) : Infinity;
 }
 
 /** The outermost targets on the side of `sign`, from the outside in. */
