@@ -6,6 +6,7 @@ import { type FlatTree, TreeBuilder } from "../trees/model/builder.ts";
 import { MAX_BINS } from "./inputs/bins.ts";
 import { Descent } from "./descent.ts";
 import { Grower, type GrownNode, type GrowthRules, type TreeStyle } from "./growing/grower.ts";
+import { canThin } from "./growing/thinning.ts";
 import { binInputs, type Inputs } from "./inputs/inputs.ts";
 import type { Loss } from "./losses/loss.ts";
 import { findSteps, type SteppedTree, type StepRules, store } from "./steps.ts";
@@ -118,7 +119,7 @@ class Booster {
     for (const { rankings } of this.inputs)
       for (const column of rankings?.keys() ?? []) directions[column] = 1;
     this.#rules = { ...rules, directions };
-    this.#grower = new Grower(this.#rules, this.#random);
+    this.#grower = new Grower(this.#rules, this.#random, canThin(loss));
     this.#drawn = range(count);
     this.descents = (shared ? [loss, shared] : [loss]).map((own) => new Descent(own));
   }

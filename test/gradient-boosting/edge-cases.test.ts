@@ -10,6 +10,7 @@ const { gradientBoostingClassifier: classifier, gradientBoostingRegressor: regre
 const LOSSES = ["squaredError", "absoluteError", "huber", "quantile", "poisson"] as const;
 const withLoss = (loss, options) =>
   regressor({ ...options, loss, ...(loss === "quantile" && { quantile: 0.8 }) });
+const times = (count, make) => Array.from({ length: count }, (_, row) => make(row));
 const neverRises = (losses) =>
   losses.every((loss, round) => round === 0 || loss <= losses[round - 1]);
 
@@ -429,8 +430,6 @@ describe("as a member of the library, it", () => {
 });
 
 describe("at the defaults, it", () => {
-  const times = (count, make) => Array.from({ length: count }, (_, row) => make(row));
-
   test("finds nothing in many levels that are all balanced", () => {
     const model = classifier().fit(
       times(600, (row) => [`k${row % 60}`]),
@@ -482,8 +481,11 @@ describe("at the defaults, it", () => {
     expect(rootMeanSquare(predicted, y.slice(3))).toBeLessThan(0.3);
   });
 
-  test("keeps a long tail of targets that has no wide gap", () => {
-    const y = times(40, (row) => 2 ** row);
+  test.each([
+    ["that doubles", (row) => 2 ** row],
+    ["of four claims among zeros", (row) => [5000, 900, 30, 1][row] ?? 0],
+  ])("keeps a long tail %s, which has no wide gap", (_, targetOf) => {
+    const y = times(40, targetOf);
     expect(
       regressor({ nEstimators: 1 })
         .fit(column(y.map(() => 0)), y)
@@ -513,5 +515,24 @@ describe("at the defaults, it", () => {
     const model = regressor({ ...oneTree, maxBins: 2 }).fit(column(x), x, { sampleWeight });
     const [heavy, later, last] = model.predict([[10], [15_000], [49_999]]);
     expect([heavy < later, later]).toEqual([true, last]);
+  });
+});
+
+describe("a very long table", () => {
+  const rowCount = 100_000;
+  const stump = { earlyStopping: false, nEstimators: 1, learningRate: 1, maxLeafNodes: 2 } as const;
+
+  test("learns a flag of just enough rows under a robust loss", () => {
+    const flags = times(rowCount, (row) => +(row < 24));
+    const y = flags.map((flag, row) => (flag ? 100 : row % 3));
+    const model = regressor({ ...stump, loss: "absoluteError" }).fit(column(flags), y);
+    expect(model.predict([[0], [1]])).toEqual([1, 100]);
+  });
+
+  test("learns from the light rows beside one of vast weight", () => {
+    const x = times(rowCount, (row) => row % 2);
+    const sampleWeight = times(rowCount, (row) => (row === 0 ? 1e9 : 1));
+    const model = regressor(stump).fit(column(x), x, { sampleWeight });
+    expect(model.predict([[0], [1]])).toEqual(closeTo([0, 1], 6));
   });
 });

@@ -60,6 +60,7 @@ const ROUNDING_GAIN = 8;
 export class Grower {
   readonly #rules: GrowthRules;
   readonly #random: Random;
+  readonly #canThin: boolean;
   readonly #columns: Int32Array;
   readonly #isDrawn: Uint8Array;
   readonly #unused: Float64Array[] = [];
@@ -72,8 +73,9 @@ export class Grower {
    */
   #isLopsided: boolean;
 
-  constructor(rules: GrowthRules, random: Random) {
+  constructor(rules: GrowthRules, random: Random, canThin: boolean) {
     this.#rules = rules;
+    this.#canThin = canThin;
     this.#isLopsided = rules.isVaried;
     this.#random = random;
     this.#columns = range(rules.directions.length);
@@ -93,7 +95,7 @@ export class Grower {
     work.lists.set(rows);
     const wanted = thinnedCount(drawnCount, this.#rules.maxLeafNodes, this.#rules.minSamplesLeaf);
     const { count, chances } =
-      wanted < drawnCount
+      this.#canThin && wanted < drawnCount
         ? thin(drawnCount, wanted, rows.length, this.#random.below(2 ** 31))
         : { count: drawnCount };
     const nodes = [newLeaf({ start: 0, end: count }, { start: count, end: rows.length }, 0)];

@@ -2,6 +2,7 @@
  * In a very long table, a sample finds as good a split as all the rows would, if it favours rows with
  * large gradients and weights each by the inverse of its chance (Ibragimov and Gusev, 2019).
  */
+import type { Loss } from "../losses/loss.ts";
 import { nextNoise } from "../noise.ts";
 import { type Chances, measure } from "./packing.ts";
 import { work } from "../workspace.ts";
@@ -10,6 +11,14 @@ import { work } from "../workspace.ts";
 const FEWEST_FOR_A_LEAF = 3125;
 /** The rest of the chances follow the curvatures, so that every kind of row is seen. */
 const GRADIENT_SHARE = 0.7;
+
+/**
+ * Whether a sample can stand for the rows. A robust loss gives a row that is far off no better chance
+ * than any other, and a few rows with most of the weight would leave the rest almost none.
+ */
+export function canThin(loss: Loss): boolean {
+  return !loss.bestStep && loss.rows.trainingWeight < 2 * loss.rows.trainingCount;
+}
 
 /** About how many of `count` rows to search. */
 export function thinnedCount(count: number, maxLeafNodes: number, minSamplesLeaf: number): number {
