@@ -120,7 +120,7 @@ export function plotLossCurves(model: GradientBoostedModel, options: LineOptions
     .map(([name, y]) => ({ name, x: y.map((_, round) => round + 1), y }));
   return drawLines("plotLossCurves", series, options, {
     title: "Loss as rounds are added",
-    note: `The model keeps ${model.rounds} of ${model.trainingLoss.length} rounds.`,
+    note: `The model keeps ${model.rounds.toLocaleString("en")} of ${model.trainingLoss.length.toLocaleString("en")} rounds.`,
     xLabel: "Rounds",
     yLabel: "Mean loss",
   });
