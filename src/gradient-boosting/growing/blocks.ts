@@ -69,15 +69,18 @@ export function scanBlocks(
   for (let first = start + 1; first < end; first += BLOCK, left = lefts[block++]) {
     const isWhole = first + BLOCK <= end;
     if (isWhole && !(bounds[block] > split.score)) continue;
-    if (isNearEdge(split, left, isWhole ? lefts[block] : split.curvature)) continue;
+    if (isNearEdge(split, left, isWhole ? lefts[block] : split.total)) continue;
     const best = split.scan(feature, first, isWhole ? first + BLOCK : end, left);
     if (best >= 0)
       split.keep(feature, best - start, missing === 0 ? split.isRightLarger() : !missingGoesLeft);
   }
 }
 
-/** Whether every cut between these two packed sums leaves a side too few rows. */
+/** Whether every cut between these two packed sums leaves a side too few rows, or too little curvature. */
 function isNearEdge(split: LeafSplit, before: number, after: number): boolean {
+  const right = split.total - before;
+  if (after - gradientOf(after) < split.least || right - gradientOf(right) < split.least)
+    return true;
   const least = split.rules.minSamplesLeaf;
   return (
     split.rowCount < CURVATURE_STEP &&

@@ -11,7 +11,7 @@ import {
 } from "./packing.ts";
 import { partition } from "./partition.ts";
 import { searchAll, searchSome } from "./search.ts";
-import { LeafSplit, type SplitRules } from "./split.ts";
+import { isFlat, LeafSplit, type SplitRules } from "./split.ts";
 import { thin, thinnedCount } from "./thinning.ts";
 import { sizeOf, type Stretch, work } from "../workspace.ts";
 
@@ -163,6 +163,7 @@ export class Grower {
     const { cells } = histogram;
     const drawn = this.#begin(leaf);
     const siblingDrawn = sibling && this.#begin(sibling);
+    if (!drawn && !siblingDrawn) return;
     if (drawn && sizeOf(leaf.rows) >= FEWEST_TO_SUBTRACT) leaf.kept ??= this.#newHistogram();
     let at = 0;
     for (const strip of this.#strips) {
@@ -180,7 +181,7 @@ export class Grower {
 
   /** Starts the leaf's search, if it can be split, and returns which columns it may use. */
   #begin(leaf: Leaf): Uint8Array | undefined {
-    if (!this.#canSplit(leaf)) return undefined;
+    if (!this.#canSplit(leaf) || isFlat(leaf.total, leaf.packing as Packing)) return undefined;
     leaf.split = new LeafSplit(this.#rules, leaf.packing as Packing, leaf.total, sizeOf(leaf.rows));
     const { candidateCount } = this.#rules;
     if (candidateCount === this.#columns.length || this.#isThorough(leaf)) return this.#isDrawn;

@@ -88,7 +88,9 @@ export function pack(
   const gradientUnit = 1 / gradientScale / GRADIENT_STEP;
   const curvatureUnit = 1 / curvatureScale / CURVATURE_STEP;
   return {
-    total: round(rows, centre, gradientScale, curvatureScale, seed, chances),
+    total: chances
+      ? roundSample(rows, chances, gradientScale, curvatureScale, seed)
+      : round(rows, centre, gradientScale, curvatureScale, seed),
     centre: (centre * curvatureUnit) / gradientUnit,
     gradientUnit,
     curvatureUnit,
@@ -118,27 +120,51 @@ function round(
   gradientScale: number,
   curvatureScale: number,
   seed: number,
-  chances: Chances | undefined,
 ): number {
   const { gradients, curvatures, packed, lists } = work;
-  const { byGradient, byCurvature } = chances ?? { byGradient: 0, byCurvature: 0 };
   let total = 0;
   for (let at = start, noise = seed | 0; at < end; at++) {
     const row = lists[at];
-    let gradient = gradients[row];
-    let curvature = curvatures[row];
-    if (chances !== undefined) {
-      const weight = 1 / Math.min(1, byGradient * Math.abs(gradient) + byCurvature * curvature);
-      gradient *= weight;
-      curvature *= weight;
-    }
+    const curvature = curvatures[row];
     noise = nextNoise(noise);
-    const high = nearestWhole((gradient - centre * curvature) * gradientScale + noise * 2 ** -32);
-    const low = nearestWhole(curvature * curvatureScale + (noise << 8) * 2 ** -32);
-    total += packed[row] = high * GRADIENT_STEP + low * CURVATURE_STEP + 1;
+    total += packed[row] = packRow(
+      (gradients[row] - centre * curvature) * gradientScale,
+      curvature * curvatureScale,
+      noise,
+    );
   }
   return total;
 }
+
+/** The same for a root's sample, whose rows each stand for several. */
+function roundSample(
+  { start, end }: Stretch,
+  { byGradient, byCurvature }: Chances,
+  gradientScale: number,
+  curvatureScale: number,
+  seed: number,
+): number {
+  const { gradients, curvatures, packed, lists } = work;
+  let total = 0;
+  for (let at = start, noise = seed | 0; at < end; at++) {
+    const row = lists[at];
+    const gradient = gradients[row];
+    const curvature = curvatures[row];
+    const weight = 1 / Math.min(1, byGradient * Math.abs(gradient) + byCurvature * curvature);
+    noise = nextNoise(noise);
+    total += packed[row] = packRow(
+      weight * gradient * gradientScale,
+      weight * curvature * curvatureScale,
+      noise,
+    );
+  }
+  return total;
+}
+
+const packRow = (gradient: number, curvature: number, noise: number): number =>
+  nearestWhole(gradient + noise * 2 ** -32) * GRADIENT_STEP +
+  nearestWhole(curvature + (noise << 8) * 2 ** -32) * CURVATURE_STEP +
+  1;
 
 /** `Math.round` has a branch. */
 const nearestWhole = (value: number): number => value + 1.5 * 2 ** 52 - 1.5 * 2 ** 52;

@@ -30,9 +30,10 @@ function deal(start: number, end: number, bins: Uint8Array, shift: number): numb
   let front = (start + shift) | 0;
   let back = (end + shift - 1) | 0;
   let at = start | 0;
-  // Four at a time, so that the processor can wait for their bins at once.
+  for (; (end - at) & 3; at++) lists[sides[bins[lists[at]]] ? back-- : front++] = lists[at];
+  // The rest go four at a time, so that the processor can wait for their bins at once.
   // prettier-ignore
-  for (const last = (end - 3) | 0; at < last; at = (at + 4) | 0) {
+  for (; at < end; at = (at + 4) | 0) {
     const a = lists[at], b = lists[(at + 1) | 0], c = lists[(at + 2) | 0], d = lists[(at + 3) | 0];
     const sa = sides[bins[a]], sb = sides[bins[b]], sc = sides[bins[c]], sd = sides[bins[d]];
     lists[front] = lists[back] = a; back = (back - sa) | 0; front = (front + 1 - sa) | 0;
@@ -40,6 +41,5 @@ function deal(start: number, end: number, bins: Uint8Array, shift: number): numb
     lists[front] = lists[back] = c; back = (back - sc) | 0; front = (front + 1 - sc) | 0;
     lists[front] = lists[back] = d; back = (back - sd) | 0; front = (front + 1 - sd) | 0;
   }
-  for (; at < end; at++) lists[sides[bins[lists[at]]] ? back-- : front++] = lists[at];
   return front;
 }

@@ -11,6 +11,13 @@ export interface SplitRules {
 
 /** A side with less curvature than this has a Newton step that means nothing. */
 const LEAST_CURVATURE = 1e-3;
+/** Of a smaller packed curvature, rounding would be most. */
+const LEAST_PACKED = 4 * CURVATURE_STEP;
+
+/** Whether a leaf with this packed sum has too little curvature for two sides, even if rounding hid some. */
+export function isFlat(total: number, { curvatureUnit }: Packing): boolean {
+  return (total - gradientOf(total) + LEAST_PACKED) * curvatureUnit < 2 * LEAST_CURVATURE;
+}
 
 /**
  * The best split of one leaf, among the features that it has been shown.
@@ -34,6 +41,8 @@ export class LeafSplit {
   readonly total: number = NaN;
   readonly curvature: number = NaN;
   readonly lambda: number = NaN;
+  /** The least curvature on a side. */
+  readonly least: number = NaN;
   /** d is the left's gradient, less `slope` × its curvature, less `intercept`. */
   readonly slope: number = NaN;
   readonly intercept: number = NaN;
@@ -50,6 +59,7 @@ export class LeafSplit {
     const gradient = gradientOf(total);
     const curvature = (this.curvature = total - gradient);
     const lambda = (this.lambda = rules.l2Regularization / packing.curvatureUnit);
+    this.least = Math.max(LEAST_PACKED, LEAST_CURVATURE / packing.curvatureUnit);
     const both = curvature + 2 * lambda;
     const whole = gradient + packing.centre * curvature;
     this.slope = (gradient - 2 * lambda * packing.centre) / both;
@@ -101,13 +111,12 @@ export class LeafSplit {
   allows(direction: number, left: number, d: number): boolean {
     const { packing, rules } = this;
     const right = this.curvature - left;
-    const smaller = Math.min(left, right);
     return (
+      direction * d >= 0 &&
+      left >= this.least &&
+      right >= this.least &&
       holdsRows(left, rules.minSamplesLeaf, packing) &&
-      holdsRows(right, rules.minSamplesLeaf, packing) &&
-      smaller >= 4 * CURVATURE_STEP &&
-      smaller * packing.curvatureUnit >= LEAST_CURVATURE &&
-      direction * d >= 0
+      holdsRows(right, rules.minSamplesLeaf, packing)
     );
   }
 
