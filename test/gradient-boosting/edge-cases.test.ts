@@ -375,6 +375,7 @@ describe("as a member of the library, it", () => {
       `k${Math.round(2 * b)}`,
       `c${Math.round(12 * c)}`,
       `r${row % 70}`,
+      row % 3 ? 0 : Math.round(3 * (a + b)),
     ]);
     for (const maxLeafNodes of [2, 32, 33]) {
       const own = classifier({ nEstimators: 6, maxLeafNodes, minSamplesLeaf: 1 }).fit(

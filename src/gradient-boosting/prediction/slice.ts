@@ -13,6 +13,8 @@ interface Slice {
   /** Of the column in hand: the rows that lack it, and by place among its points, the rows there. */
   readonly missing: Int32Array;
   readonly buckets: Int32Array;
+  /** The row of each value that was read. */
+  readonly rows: Uint8Array;
   /** Of the tree in hand: each leaf's rows and step. */
   readonly reach: Int32Array;
   readonly steps: Float64Array;
@@ -33,6 +35,7 @@ export function reserveSlice(size: number): void {
     masks: new Int32Array(room),
     missing: new Int32Array(WORDS),
     buckets: new Int32Array(room),
+    rows: new Uint8Array(SLICE),
     reach: new Int32Array(WORDS * MOST_SLICED_LEAVES),
     steps: new Float64Array(MOST_SLICED_LEAVES),
     sums: new Float64Array(room),

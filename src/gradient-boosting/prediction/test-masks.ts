@@ -17,14 +17,13 @@ interface ColumnTests {
   readonly ranks: Uint8Array | undefined;
   /** Sorted. For subsets, the categories that any of them lists. */
   readonly points: Float64Array;
+  /** How many points are below 0. */
+  readonly negativeCount: number;
   /** For each subset: whether the listed go right, how many they are, and their places in `points`. */
   readonly subsets: Int32Array;
   /** Where its masks begin. */
   readonly start: number;
 }
-
-/** So few thresholds are quicker to try one by one than to search. */
-const FEW_THRESHOLDS = 4;
 
 /** Answers many tests for a slice of rows at once. A test's mask has the bits of the rows that go right. */
 export class TestMasks {
@@ -70,6 +69,7 @@ export class TestMasks {
         column: own[0].column,
         ranks,
         points,
+        negativeCount: points.filter((point) => point < 0).length,
         subsets: new Int32Array(lists),
         start,
       });
@@ -87,63 +87,66 @@ export class TestMasks {
   load(values: Float64Array, start: number, count: number, width: number): void {
     reserveBatch();
     for (const tests of this.#columns) {
-      readColumn(values, start + tests.column, count, width, tests.ranks);
-      if (tests.subsets.length > 0) maskSubsets(tests, count);
-      else if (tests.points.length > FEW_THRESHOLDS) maskMany(tests, count);
-      else maskFew(tests, count);
+      const isSubsets = tests.subsets.length > 0;
+      // Zeros fill most of many columns, and thresholds need not be told where they are.
+      const read = readColumn(
+        values,
+        start + tests.column,
+        count,
+        width,
+        tests.ranks,
+        isSubsets ? NaN : 0,
+      );
+      findPlaces(tests.points, read);
+      (isSubsets ? maskSubsets : maskThresholds)(tests, read);
     }
   }
 }
 
-/** Fills `batch.values` and `slice.missing`. */
+/** Fills `slice.missing`, and lists in `batch.values` and `slice.rows` the values but `skipped`. Returns how many. */
 function readColumn(
   from: Float64Array,
   at: number,
   count: number,
   width: number,
   ranks: Uint8Array | undefined,
-): void {
+  skipped: number,
+): number {
   const { values } = batch;
-  const { missing } = slice;
+  const { missing, rows } = slice;
   for (let word = 0; word < WORDS; word++) missing[word] = 0;
-  for (let row = 0; row < count; row++, at += width) {
-    const value = (values[row] = ranks === undefined ? from[at] : ranks[(from[at] + 1) | 0]);
+  let read = 0;
+  for (let row = 0; row < count; row++, at = (at + width) | 0) {
+    const value = (values[read] = ranks === undefined ? from[at] : ranks[(from[at] + 1) | 0]);
     if (value !== value) missing[row >> 5] |= 1 << row;
+    rows[read] = row;
+    read = (read + +(value !== skipped)) | 0;
   }
+  return read;
 }
 
-function maskFew({ points, start }: ColumnTests, count: number): void {
-  const { values } = batch;
-  const { masks, missing } = slice;
-  for (let place = 0, mask = start; place < points.length; place++, mask += 2 * WORDS) {
-    const point = points[place];
-    for (let word = 0; word << 5 < count; word++) {
-      let above = 0;
-      for (let row = word << 5, end = row + 32; row < end; row += 4) {
-        const low = +(values[row] > point) | (+(values[row | 1] > point) << 1);
-        const high = +(values[row | 2] > point) | (+(values[row | 3] > point) << 1);
-        above |= (low | (high << 2)) << row;
-      }
-      masks[mask + word] = above;
-      masks[mask + WORDS + word] = above | missing[word];
-    }
-  }
-}
-
-function maskMany({ points, start }: ColumnTests, count: number): void {
+function maskThresholds({ points, negativeCount, start }: ColumnTests, count: number): void {
   const { places } = batch;
+  const { buckets, rows } = slice;
+  for (let at = 0; at < WORDS * (points.length + 1); at += WORDS)
+    buckets[at] = buckets[at | 1] = buckets[at | 2] = buckets[at | 3] = 0;
+  for (let at = 0; at < count; at++) buckets[(places[at] << 2) | (rows[at] >> 5)] |= 1 << rows[at];
+  // Zeros are right of the negative points, where rows are taken from all, and left of the rest, where they are added to none.
+  sweep(0, negativeCount, 1, 0, -1, start);
+  sweep(points.length - 1, negativeCount - 1, -1, 1, 0, start);
+}
+
+/** Writes the masks of the points from `first` until `end`. Each flips the rows of the bucket `ahead` of it. */
+// prettier-ignore
+function sweep(first: number, end: number, step: number, ahead: number, initial: number, start: number): void {
   const { masks, missing, buckets } = slice;
-  findPlaces(points, count);
-  buckets.fill(0, 0, WORDS * (points.length + 1));
-  for (let row = 0; row < count; row++) buckets[(places[row] << 2) | (row >> 5)] |= 1 << row;
-  const m0 = missing[0], m1 = missing[1], m2 = missing[2], m3 = missing[3]; // prettier-ignore
-  // prettier-ignore
-  for (let from = WORDS * points.length, a = 0, b = 0, c = 0, d = 0; from > 0; from -= WORDS) {
-    const to = (start + ((from - WORDS) << 1)) | 0;
-    masks[to] = a |= buckets[from];
-    masks[to | 1] = b |= buckets[from | 1];
-    masks[to | 2] = c |= buckets[from | 2];
-    masks[to | 3] = d |= buckets[from | 3];
+  const m0 = missing[0], m1 = missing[1], m2 = missing[2], m3 = missing[3];
+  for (let point = first, a = initial, b = a, c = a, d = a; point !== end; point = (point + step) | 0) {
+    const from = (point + ahead) << 2, to = (start + (point << 3)) | 0;
+    masks[to] = a ^= buckets[from];
+    masks[to | 1] = b ^= buckets[from | 1];
+    masks[to | 2] = c ^= buckets[from | 2];
+    masks[to | 3] = d ^= buckets[from | 3];
     masks[(to + 4) | 0] = a | m0; masks[(to + 5) | 0] = b | m1; masks[(to + 6) | 0] = c | m2; masks[(to + 7) | 0] = d | m3;
   }
 }
@@ -151,7 +154,6 @@ function maskMany({ points, start }: ColumnTests, count: number): void {
 function maskSubsets({ points, subsets, start }: ColumnTests, count: number): void {
   const { values, places } = batch;
   const { masks, buckets } = slice;
-  findPlaces(points, count);
   buckets.fill(0, 0, WORDS * points.length);
   for (let row = 0; row < count; row++) {
     const place = Math.min(places[row], points.length - 1);
