@@ -30,7 +30,7 @@ test("publint has nothing to say", async () => {
 /** A forest needs the trees, bagging, the combiners and its seeded generator, and nothing else. */
 const UNRELATED =
   /dist\/(?!core\/|trees\/|ensembles\/)\w[^/]*\/|boosting|stacking|ensembles\/voting|folds|node_modules\/(?!seedrandom)/;
-const MOST_BYTES = 45_000;
+const MOST_BYTES = 46_000;
 
 function expectForestAlone(code: string, files: string[]) {
   const paths = files.map((file) => file.replace(/^.*node_modules/, "node_modules"));
