@@ -13,7 +13,7 @@ interface Slice {
   /** Of the column in hand: the rows that lack it, and by place among its points, the rows there. */
   readonly missing: Int32Array;
   readonly buckets: Int32Array;
-  /** The row of each value that was read. */
+  /** The row of each value that is searched for. */
   readonly rows: Uint8Array;
   /** Of the tree in hand: each leaf's rows and step. */
   readonly reach: Int32Array;

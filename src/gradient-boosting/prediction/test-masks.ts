@@ -25,6 +25,9 @@ interface ColumnTests {
   readonly start: number;
 }
 
+/** So few thresholds are quicker to try one by one than to search. */
+const FEW_THRESHOLDS = 2;
+
 /** Answers many tests for a slice of rows at once. A test's mask has the bits of the rows that go right. */
 export class TestMasks {
   /** Where each of the given tests has its mask in `slice.masks`. Equal tests share one. */
@@ -87,47 +90,65 @@ export class TestMasks {
   load(values: Float64Array, start: number, count: number, width: number): void {
     reserveBatch();
     for (const tests of this.#columns) {
-      const isSubsets = tests.subsets.length > 0;
-      // Zeros fill most of many columns, and thresholds need not be told where they are.
-      const read = readColumn(
-        values,
-        start + tests.column,
-        count,
-        width,
-        tests.ranks,
-        isSubsets ? NaN : 0,
-      );
-      findPlaces(tests.points, read);
-      (isSubsets ? maskSubsets : maskThresholds)(tests, read);
+      readColumn(values, start + tests.column, count, width, tests.ranks);
+      if (tests.subsets.length > 0) maskSubsets(tests, count);
+      else if (tests.points.length > FEW_THRESHOLDS) maskMany(tests, dropZeros(count));
+      else maskFew(tests, count);
     }
   }
 }
 
-/** Fills `slice.missing`, and lists in `batch.values` and `slice.rows` the values but `skipped`. Returns how many. */
+/** Fills `batch.values` and `slice.missing`. */
 function readColumn(
   from: Float64Array,
   at: number,
   count: number,
   width: number,
   ranks: Uint8Array | undefined,
-  skipped: number,
-): number {
+): void {
   const { values } = batch;
-  const { missing, rows } = slice;
+  const { missing } = slice;
   for (let word = 0; word < WORDS; word++) missing[word] = 0;
-  let read = 0;
   for (let row = 0; row < count; row++, at = (at + width) | 0) {
-    const value = (values[read] = ranks === undefined ? from[at] : ranks[(from[at] + 1) | 0]);
+    const value = (values[row] = ranks === undefined ? from[at] : ranks[(from[at] + 1) | 0]);
     if (value !== value) missing[row >> 5] |= 1 << row;
-    rows[read] = row;
-    read = (read + +(value !== skipped)) | 0;
   }
-  return read;
 }
 
-function maskThresholds({ points, negativeCount, start }: ColumnTests, count: number): void {
+/** Zeros fill most of many columns, and need no search. This closes up the other values, and lists their rows. */
+function dropZeros(count: number): number {
+  const { values } = batch;
+  const { rows } = slice;
+  let kept = 0;
+  for (let row = 0; row < count; row++) {
+    rows[kept] = row;
+    kept = (kept + 1 - +(Math.abs((values[kept] = values[row])) <= 0)) | 0;
+  }
+  return kept;
+}
+
+function maskFew({ points, start }: ColumnTests, count: number): void {
+  const { values } = batch;
+  const { masks, missing } = slice;
+  for (let place = 0, mask = start; place < points.length; place++, mask += 2 * WORDS) {
+    const point = points[place];
+    for (let word = 0; word << 5 < count; word++) {
+      let above = 0;
+      for (let row = word << 5, end = row + 32; row < end; row += 4) {
+        const low = +(values[row] > point) | (+(values[row | 1] > point) << 1);
+        const high = +(values[row | 2] > point) | (+(values[row | 3] > point) << 1);
+        above |= (low | (high << 2)) << row;
+      }
+      masks[mask + word] = above;
+      masks[mask + WORDS + word] = above | missing[word];
+    }
+  }
+}
+
+function maskMany({ points, negativeCount, start }: ColumnTests, count: number): void {
   const { places } = batch;
   const { buckets, rows } = slice;
+  findPlaces(points, count);
   for (let at = 0; at < WORDS * (points.length + 1); at += WORDS)
     buckets[at] = buckets[at | 1] = buckets[at | 2] = buckets[at | 3] = 0;
   for (let at = 0; at < count; at++) buckets[(places[at] << 2) | (rows[at] >> 5)] |= 1 << rows[at];
@@ -154,6 +175,7 @@ function sweep(first: number, end: number, step: number, ahead: number, initial:
 function maskSubsets({ points, subsets, start }: ColumnTests, count: number): void {
   const { values, places } = batch;
   const { masks, buckets } = slice;
+  findPlaces(points, count);
   buckets.fill(0, 0, WORDS * points.length);
   for (let row = 0; row < count; row++) {
     const place = Math.min(places[row], points.length - 1);
