@@ -9,6 +9,8 @@ const NODES_PER_ROW = 128;
 const CELLS_PER_STEP = 8;
 /** A tree is lopsided if its leaves lie this many times as deep as a balanced tree's. */
 const LOPSIDED = 3;
+/** All the trees are copied for lone rows once a path has been walked outside for this many of their nodes. */
+const NODES_PER_SLOW_PATH = 32;
 const LANES = 8;
 
 /** Counts the copies of trees into the tile, so that a traversal can tell if its own is still there. */
@@ -137,7 +139,7 @@ export class Traversal {
 
   /**
    * Whether all the trees are in the tile, where a lone row can go down eight at a time. They are copied
-   * there only once such rows have cost several times what the copy does, so models may take turns.
+   * there only once such rows have cost about twice what the copy does, so models may take turns.
    */
   #holdsTile(rowCount: number): boolean {
     if (this.#ownCopy === copyCount) return true;
@@ -145,7 +147,8 @@ export class Traversal {
     const fits =
       this.#nodeCount <= TILE_NODES && trees.length >= LANES && trees.length <= TILE_ROWS;
     if (!fits || trees.some(hasCombinations)) return false;
-    if ((this.#slowPaths += rowCount * trees.length) < this.#nodeCount / LANES) return false;
+    if ((this.#slowPaths += rowCount * trees.length) < this.#nodeCount / NODES_PER_SLOW_PATH)
+      return false;
     reserveTile(this.#nodeCount);
     const { words, roots } = tile;
     for (let tree = 0, root = 0; tree < trees.length; root += trees[tree++].words.length) {
