@@ -6,7 +6,12 @@
 import { node, numberRows } from "../node-rows.ts";
 import { rareCodeOf, type RareRows } from "../rare-rows.ts";
 import { work } from "../workspace.ts";
-import type { ColumnAxis } from "./axis.ts";
+
+/** What a column's axis knows of its rare rows. */
+interface RareColumn {
+  readonly rare: RareRows | null;
+  readonly lists: RareLists | null;
+}
 
 /** For each row of the node, the longest list that is quicker than the bits, and for a two-valued column. */
 const MOST_LISTED = 1.6;
@@ -77,7 +82,7 @@ export class RareLists {
 }
 
 /** Whether a two-valued column's rare rows are so few that picking them beats summing by its bits. */
-export function suitsList({ lists }: ColumnAxis): boolean {
+export function suitsList({ lists }: RareColumn): boolean {
   return lists !== null && lists.nearest() <= MOST_LISTED_FLAGS * node.size;
 }
 
@@ -85,7 +90,7 @@ export function suitsList({ lists }: ColumnAxis): boolean {
  * Puts the positions of the node's rare rows in `work.items`, and their codes in `work.buckets`.
  * Returns how many there are.
  */
-export function pickRareRows(axis: ColumnAxis): number {
+export function pickRareRows(axis: RareColumn): number {
   const { lists } = axis;
   const rare = axis.rare as RareRows;
   if (!lists) return pickFromBits(rare);
