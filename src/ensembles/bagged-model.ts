@@ -38,7 +38,8 @@ export function fingerprintOf(data: Labelled, schema: Schema | undefined): numbe
 }
 
 /** Whether `model` was trained on just these rows, in this order. */
-export function wasTrainedOn({ bags, schema, fingerprint }: BaggedModel, data: Labelled): boolean {
+export function wasTrainedOn(model: BaggedModel, data: Labelled): boolean {
+  const { bags, schema, fingerprint } = model;
   if (data.rows.count !== bags.rowCount) return false;
   if (fingerprintOf(data, schema) === fingerprint) return true;
   // A model from a file of format 1 has a hash of the cells themselves.
