@@ -14,7 +14,7 @@ export type {
   Split,
   TimeFoldsOptions,
 } from "../core/folds.ts";
-export * from "./bias-variance.ts";
+export { type BiasVarianceOptions, type BiasVariance, biasVariance } from "./bias-variance.ts";
 export { compareCombiners, type CompareOptions } from "./compare-combiners.ts";
 export type { Comparison, ComparisonEntry } from "./comparison.ts";
 export type { Contender } from "./contenders.ts";
