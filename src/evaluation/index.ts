@@ -19,8 +19,13 @@ export { compareCombiners, type CompareOptions } from "./compare-combiners.ts";
 export type { Comparison, ComparisonEntry } from "./comparison.ts";
 export type { Contender } from "./contenders.ts";
 export { crossValidate, type CrossValidation } from "./cross-validate.ts";
-export * from "./diversity.ts";
-export * from "./error-curve.ts";
+export { type Diversity, diversity } from "./diversity.ts";
+export {
+  type ErrorCurveOptions,
+  type ErrorPoint,
+  type ErrorCurve,
+  errorCurve,
+} from "./error-curve.ts";
 export type { Difference, Estimate } from "./estimate.ts";
 export type { CrossValidateOptions } from "./rounds.ts";
 export * from "./metrics/functions.ts";
@@ -29,7 +34,7 @@ export type { MetricName, MetricOptions } from "./metrics/metric.ts";
 export type { WeightOptions } from "./metrics/outcomes.ts";
 export * from "./out-of-bag.ts";
 export * from "./pareto.ts";
-export * from "./strength.ts";
+export { type StrengthAndCorrelation, strengthAndCorrelation } from "./strength.ts";
 export * from "./thresholds/curves.ts";
 export { tuneThresholds } from "./thresholds/tune.ts";
 export type {

@@ -3,7 +3,11 @@
 // it is the mean output as it varies. Tools here read a model's tree set where it has one, which is
 // exact and quick, and otherwise ask it about altered rows.
 export * from "./importance/impurity.ts";
-export * from "./importance/permutation.ts";
+export {
+  type PermutationImportanceOptions,
+  type PermutationImportance,
+  permutationImportance,
+} from "./importance/permutation.ts";
 export type { ValueType } from "./inputs.ts";
 export * from "./linear-coefficients.ts";
 export * from "./partial-dependence.ts";
