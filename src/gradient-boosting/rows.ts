@@ -1,4 +1,4 @@
-import { positiveIndices, sum } from "../core/arrays.ts";
+import { largest, positiveIndices, sum } from "../core/arrays.ts";
 import type { Fold } from "../core/cut-folds.ts";
 
 /** One booster's rows, renumbered: those that it learns from, and then those that it holds out. */
@@ -54,7 +54,7 @@ export function withNoneHeldOut(rows: BoostingRows): BoostingRows {
 /** Scales to a mean of 1 among the first `count`, in which no weight counts for over 100 typical ones. */
 function rescale(weights: Float64Array, count: number): void {
   const training = weights.subarray(0, count);
-  const heaviest = training.reduce((most, weight) => Math.max(most, weight));
+  const heaviest = largest(training);
   // Lighter or heavier rows would leave the range of a double.
   weights.set(weights.map((weight) => Math.min(Math.max(weight / heaviest, 1e-30), 1e30)));
   const cap = 100 * Math.exp(sum(training.map(Math.log)) / count);

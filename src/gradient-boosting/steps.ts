@@ -1,3 +1,4 @@
+import { filterIndices } from "../core/arrays.ts";
 import type { FlatTree, TreeBuilder } from "../trees/model/builder.ts";
 import type { Test } from "../trees/model/nodes.ts";
 import type { Feature } from "./inputs/bins.ts";
@@ -126,7 +127,9 @@ function robustSteps(nodes: readonly GrownNode[], sums: Float64Array, loss: Loss
     steps[node] =
       left > 0
         ? (pull(left) + pull(left + 1)) / sums[4 * node + WEIGHT]
-        : (loss.bestStep?.(joined(rowsOf(rows), rowsOf(others).filter(isTraining))) as number);
+        : (loss.bestStep?.(
+            joined(rowsOf(rows), filterIndices(rowsOf(others), isTraining)),
+          ) as number);
   }
   return steps;
 }

@@ -1,7 +1,6 @@
 // The diagnostics that fit a learner many times, as long jobs.
 import type { Keep } from "../core/batch.ts";
-import { copyOf } from "../core/data/copy.ts";
-import { type AnyFeatures, toSource } from "../core/data/features.ts";
+import type { AnyFeatures } from "../core/data/features.ts";
 import type { Label } from "../core/data/labels.ts";
 import type { LearnerLike } from "../core/learner.ts";
 import { checkOptions, checkValue, isRecord, satisfying } from "../core/options.ts";
@@ -29,7 +28,7 @@ import {
   permuting,
 } from "../explain/importance/permutation.ts";
 import { type AsyncOptions, asyncRules, runAsync } from "./run-async.ts";
-import { keeperFor } from "./snapshot.ts";
+import { keeperFor, ownCopy } from "./snapshot.ts";
 
 /** The result of `biasVariance`, with the fits shared between threads as in `fitAsync`. */
 export async function biasVarianceAsync<T extends Label>(
@@ -111,11 +110,6 @@ function diagnose<Options extends AsyncOptions, Result>(
     (pool) => job(own, keeperFor(pool)),
     checkOptions(owner, { workers, signal, onProgress }, asyncRules()),
   );
-}
-
-/** Test rows are read after the job has paused, when the caller's may have changed. */
-function ownCopy(X: AnyFeatures): AnyFeatures {
-  return copyOf(toSource(X)).X;
 }
 
 /** Anything but labelled rows is left for the job to refuse. */

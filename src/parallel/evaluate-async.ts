@@ -1,6 +1,4 @@
-import { copyOf } from "../core/data/copy.ts";
 import { Dataset } from "../core/data/dataset.ts";
-import { toSource } from "../core/data/features.ts";
 import type { Label } from "../core/data/labels.ts";
 import type { AnyFeatures } from "../core/data/source.ts";
 import type { LearnerLike } from "../core/learner.ts";
@@ -11,7 +9,7 @@ import { crossValidating, type CrossValidation } from "../evaluation/cross-valid
 import { type CrossValidateOptions, crossValidateRules, statedTask } from "../evaluation/rounds.ts";
 import { adoptLearners } from "../evaluation/task.ts";
 import { type AsyncOptions, asyncRules, runAsync } from "./run-async.ts";
-import { keeperFor, snapshot } from "./snapshot.ts";
+import { keeperFor, ownCopy, snapshot } from "./snapshot.ts";
 
 /**
  * The result of `crossValidate`, with the fits shared between threads as in `fitAsync`.
@@ -47,7 +45,7 @@ export async function compareCombinersAsync<T extends Label>(
     options,
     rules,
   );
-  const test = rest.test && { X: copyOf(toSource(rest.test.X)).X, y: rest.test.y };
+  const test = rest.test && { X: ownCopy(rest.test.X), y: rest.test.y };
   return runAsync((pool) => comparing(learners, X, y, { ...rest, test }, keeperFor(pool)), {
     workers,
     signal,

@@ -2,6 +2,7 @@ import { type Allocate, allocatePrivately } from "../core/arrays.ts";
 import type { Keep } from "../core/batch.ts";
 import { copyOf } from "../core/data/copy.ts";
 import { Dataset } from "../core/data/dataset.ts";
+import { type AnyFeatures, toSource } from "../core/data/features.ts";
 import type { CategoricalColumns } from "../core/data/infer-schema.ts";
 import type { Label } from "../core/data/labels.ts";
 import { Rows } from "../core/data/rows.ts";
@@ -42,6 +43,11 @@ export function snapshot<T extends Label>(
 /** `snapshot`, for a job that has `pool`. */
 export function keeperFor(pool: WorkerPool | undefined): Keep {
   return (data, learners) => snapshot(data, learners, pool !== undefined);
+}
+
+/** Test rows are read after the job has paused, when the caller's may have changed. */
+export function ownCopy(X: AnyFeatures): AnyFeatures {
+  return copyOf(toSource(X)).X;
 }
 
 export function copyNumbers(values: Float64Array, allocate: Allocate): Float64Array {

@@ -28,7 +28,7 @@ interface Histogram {
   /** A block of rows: their packed derivatives, and where their bins begin. */
   readonly values: Float64Array;
   readonly firsts: Int32Array;
-  /** By block of cuts: the most that one could score, and the packed sum left of the block. */
+  /** By block of cuts: the most that one could score, and the packed sum up to its end. */
   readonly bounds: Float64Array;
   readonly lefts: Float64Array;
 }

@@ -1,4 +1,4 @@
-import { range } from "../../core/arrays.ts";
+import { filterIndices, range } from "../../core/arrays.ts";
 import { type Random, shuffleItems } from "../../core/random.ts";
 import { binNumbers, type Feature, MAX_BINS } from "./bins.ts";
 import { Column } from "./column.ts";
@@ -51,7 +51,7 @@ export function rankCategories(
   levelMeans.set(whole.sums.map((total, level) => total / (whole.weights[level] + prior)));
   for (let row = trainingCount; row < count; row++) means[row] = levelMeans[levels[row]];
   for (let fold = 0; fold < CROSS_FOLDS; fold++) {
-    const own = shuffled.filter((_, at) => at % CROSS_FOLDS === fold);
+    const own = filterIndices(shuffled, (_, at) => at % CROSS_FOLDS === fold);
     const { sums, weights } = tally(own, levels, categoryCount + 1, signal, rows);
     for (const row of own) {
       const level = levels[row];
